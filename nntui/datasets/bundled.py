@@ -1,0 +1,34 @@
+"""The data sets that come with nntui."""
+
+from functools import cache
+
+import numpy as np
+
+from nntui.datasets.dataset import Dataset
+from nntui.files import package_folder
+
+# Each set's labels in order, with the names that people know them by.
+BUNDLED = {
+    "iris": {"0": "setosa", "1": "versicolor", "2": "virginica"},
+    "ionosphere": {"-1": "bad", "1": "good"},
+    "breast-cancer": {"0": "malignant", "1": "benign"},
+    "separable": {"-1": "-1", "1": "+1"},
+    "moons": {"0": "upper", "1": "lower"},
+    "twins": {"A": "A", "B": "B", "C": "C"},
+}
+
+
+@cache
+def bundled(name: str) -> Dataset:
+    text = (package_folder("nntui.data") / f"{name}.csv").read_text(encoding="utf-8")
+    header, *rows = (line.split(",") for line in text.splitlines())
+    classes = tuple(BUNDLED[name])
+    return Dataset(
+        name,
+        features=np.array([row[:-1] for row in rows], dtype=np.float64),
+        labels=np.array([classes.index(row[-1]) for row in rows], dtype=np.intp),
+        classes=classes,
+        class_names=tuple(BUNDLED[name].values()),
+        feature_names=tuple(header[:-1]),
+        arguments=("--dataset", name),
+    )

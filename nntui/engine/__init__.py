@@ -1,0 +1,1 @@
+"""The algorithms: plain numpy, no input or output."""

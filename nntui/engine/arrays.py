@@ -1,0 +1,116 @@
+"""Array types, and the checks that turn a caller's data into them."""
+
+from collections.abc import Collection
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from nntui.errors import InputError
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
+Labels = NDArray[Any]
+
+# Inside these bounds no square of a difference, and no ratio of distances, leaves float64.
+SMALLEST, LARGEST = 1e-100, 1e100
+BLOCK_CELLS = 1 << 17
+
+
+def blocks(count: int, cells_each: int, cells: int = BLOCK_CELLS) -> list[slice]:
+    """Cut `count` rows into slices whose working arrays stay small enough for the cache."""
+    size = max(1, cells // max(1, cells_each))
+    return [slice(start, min(start + size, count)) for start in range(0, max(count, 1), size)]
+
+
+def first_unusable(features: Floats) -> tuple[int, int] | None:
+    """The row and column of the first value that is NaN, infinite or of an extreme size."""
+    for rows in blocks(*features.shape):
+        size = np.abs(features[rows])
+        usable = (size <= LARGEST) & ((size >= SMALLEST) | (size == 0))
+        if not usable.all():
+            row, column = np.argwhere(~usable)[0]
+            return rows.start + int(row), int(column)
+    return None
+
+
+def as_features(X: ArrayLike, width: int | None = None) -> Floats:
+    """Return X as an (n, features) array of floats, or say why it is not one."""
+    try:
+        given = np.asarray(X)
+        if given.dtype.kind in "cmM":
+            raise TypeError(f"it holds {given.dtype}")
+        features = np.asarray(given, dtype=np.float64, order="C")
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"X must be a table of numbers with rows of one length: {error}") from None
+    if features.ndim != 2 or features.shape[1] == 0:
+        raise InputError(f"X must have the shape (samples, features), not {features.shape}")
+    if width is not None and features.shape[1] != width:
+        raise InputError(f"X has {features.shape[1]} features, but the model was fitted on {width}")
+    if place := first_unusable(features):
+        raise InputError(
+            f"row {place[0]}, column {place[1]} is {features[place]}: a feature must be 0, or "
+            f"finite with a size from {SMALLEST} to {LARGEST}"
+        )
+    return features
+
+
+def encode_labels(y: ArrayLike, count: int, classes: ArrayLike | None) -> tuple[Labels, Ints]:
+    """Return the sorted classes, and the position of each label among them."""
+    labels = _as_labels(y)
+    if len(labels) != count:
+        raise InputError(f"X has {count} rows, but y has {len(labels)} labels")
+    if count == 0:
+        raise InputError("there are no training samples")
+    if classes is None and labels.dtype != object:
+        return np.unique(labels, return_inverse=True)
+    declared = labels if classes is None else _as_labels(classes)
+    try:
+        distinct = dict.fromkeys(declared.tolist())
+    except TypeError as error:
+        raise InputError(f"a label must be hashable: {error}") from None
+    try:
+        ordered = sorted(distinct)
+    except TypeError:
+        ordered = sorted(distinct, key=repr)
+    position = {label: index for index, label in enumerate(ordered)}
+    try:
+        codes = np.array([position[label] for label in labels.tolist()], dtype=np.intp)
+    except KeyError as error:
+        raise InputError(f"the label {error} is not among the declared classes") from None
+    return np.fromiter(ordered, dtype=declared.dtype, count=len(ordered)), codes
+
+
+def _as_labels(y: Any) -> Labels:
+    if not isinstance(y, Collection) or isinstance(y, str):
+        raise InputError("y must be a sequence of labels")
+    kinds = set() if hasattr(y, "shape") else {type(label) for label in y}
+    if hasattr(y, "shape") or kinds <= {int, float} or kinds in ({str}, {bool}):
+        labels = np.asarray(y if hasattr(y, "shape") else list(y))
+    elif all(issubclass(kind, np.generic) for kind in kinds) and len(kinds) == 1:
+        labels = np.array(list(y))
+    else:  # numpy would turn a mixture into strings, and tuples into columns
+        labels = np.fromiter(y, dtype=object, count=len(y))
+    if labels.ndim == 2 and labels.shape[1] == 1:
+        labels = labels[:, 0]
+    if labels.ndim != 1:
+        raise InputError(f"y must hold one label a sample, not the shape {labels.shape}")
+    try:
+        missing = (labels != labels).any() or (labels.dtype == object and None in labels.tolist())
+    except TypeError:  # pandas' NA refuses to be compared
+        missing = True
+    if missing:
+        raise InputError("y has a missing label")
+    return labels
+
+
+def require_choice(name: str, value: object, choices: Collection[object]) -> None:
+    if value not in list(choices):
+        raise InputError(f"{name} must be one of {', '.join(map(str, choices))}, not {value!r}")
+
+
+def require_count(name: str, value: object, least: int = 1) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")
