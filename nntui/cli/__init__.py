@@ -1,0 +1,43 @@
+"""The `nntui` command: options in, then the app or a report."""
+
+import gc
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+import click
+
+from nntui.cli.commands import nntui
+from nntui.errors import InputError
+from nntui.text import printable
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit code. Every failure is one line on stderr."""
+    try:
+        return int(nntui.main(arguments, "nntui", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        message = error.format_message()
+    except InputError as error:
+        message = str(error)
+    except MemoryError:
+        message = "there is not enough memory for data this large"
+    except click.Abort:
+        return INTERRUPTED
+    print(f"nntui: {printable(message)}", file=sys.stderr)
+    return BAD_INPUT
+
+
+def main() -> None:
+    gc.freeze()  # spares the collector a walk through numpy, here and on the way out
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A report is the same bytes in any locale; a terminal gets what it can show.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    code = run()
+    if code:  # output that could not be written must not be tried again at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    sys.exit(code)

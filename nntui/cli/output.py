@@ -1,0 +1,70 @@
+"""Where results and progress go."""
+
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from nntui.errors import InputError
+from nntui.files import write_atomically
+from nntui.progress import watching
+from nntui.report import FORMATS
+
+PATIENCE, BAR_WIDTH = 0.3, 30
+
+format_option = click.Option(
+    ["--format"], type=click.Choice(FORMATS, case_sensitive=False), help="[default: text]"
+)
+output_option = click.Option(
+    ["--output"], type=click.Path(path_type=Path), metavar="FILE", help="Write the report here."
+)
+
+
+def protect_inputs(output: Path | None, inputs: Iterable[Path]) -> None:
+    if (
+        output
+        and output.exists()
+        and any(each.exists() and each.samefile(output) for each in inputs)
+    ):
+        raise InputError(f"--output {output} would overwrite an input; choose another name")
+
+
+def deliver(text: str, output: Path | None = None) -> None:
+    if output:
+        write_atomically(output, text)
+        return
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as in `nntui --report | head`
+        raise click.exceptions.Exit(141) from None
+    except OSError as error:
+        raise InputError(f"cannot write the output: {error.strerror}") from None
+
+
+def require_terminal(instead: str) -> None:
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InputError(f"the app needs a terminal; {instead}")
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[None]:
+    """Show a bar on a terminal, once the work has gone on long enough to need one."""
+    due, shown = time.monotonic() + PATIENCE, False
+
+    def show(done: float) -> None:
+        nonlocal due, shown
+        if time.monotonic() >= due:
+            due, shown = time.monotonic() + 0.1, True
+            bar = ("█" * round(done * BAR_WIDTH)).ljust(BAR_WIDTH, "░")
+            click.echo(f"\r{label} {bar} {done:4.0%}", err=True, nl=False)
+
+    try:
+        with watching(show if sys.stderr.isatty() else None):
+            yield
+    finally:
+        if shown:
+            click.echo("\r\x1b[K", err=True, nl=False)

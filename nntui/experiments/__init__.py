@@ -1,0 +1,1 @@
+"""Settings in, records out: one module for each algorithm."""

@@ -1,0 +1,86 @@
+"""Further experiments around one conformal run: online, other measures, other K, other seeds."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from nntui.engine import conformal
+from nntui.engine.arrays import Floats, Ints
+from nntui.engine.measures import MEASURES
+from nntui.engine.neighbours import find_neighbours
+from nntui.engine.online import online_p_values
+from nntui.engine.predictions import error_rate, prediction_sets
+from nntui.engine.validity import Validity, validity
+from nntui.experiments.base import BIRTHDAYS
+from nntui.experiments.conformal import ConformalRun, Running, run
+from nntui.progress import tracked
+
+LARGEST_K = 25
+
+
+def validity_of(base: ConformalRun, epsilons: list[float]) -> Validity:
+    return validity(base.p_values, base.truth, np.array(epsilons))
+
+
+def online_errors(base: ConformalRun, shuffled: bool = True) -> Ints:
+    """The running count of sets that missed the true label, as all the rows arrive in turn."""
+    settings, count = base.settings, len(base.dataset)
+    order = np.random.RandomState(settings.seed).permutation(count)
+    order = order if shuffled else np.arange(count)
+    taus = conformal.draw_taus(settings.seed, count) if settings.smoothed else None
+    labels = base.dataset.labels[order]
+    p_values = online_p_values(base.points[order], labels, settings.conformity, taus)
+    return np.cumsum(~prediction_sets(p_values, settings.epsilon))
+
+
+def under_each_measure(base: ConformalRun) -> list[ConformalRun]:
+    test = base.points[base.split.test]
+
+    def under(measure: str) -> ConformalRun:
+        settings = replace(base.settings, measure=measure)
+        ranking = conformal.rank(base.training, test, settings.conformity)
+        return replace(base, settings=settings, ranking=ranking)
+
+    return tracked(under, list(MEASURES))
+
+
+def error_rates_by_k(base: ConformalRun) -> Floats:
+    """For K = 1, 2, … up to `LARGEST_K` or the size of the training set."""
+    training = base.training
+    found = find_neighbours(
+        base.points[base.split.test], training.points, training.labels, LARGEST_K
+    )
+    sizes = range(1, found.labels.shape[1] + 1)
+    return np.array([error_rate(found.predict(k), base.truth).value for k in sizes])
+
+
+class Standing(NamedTuple):
+    """One run's figure among those of all birthdays."""
+
+    own: float
+    all: Floats
+
+    @property
+    def lower(self) -> int:
+        return int(np.count_nonzero(self.all < self.own))
+
+    @property
+    def higher(self) -> int:
+        return int(np.count_nonzero(self.all > self.own))
+
+    @property
+    def spread(self) -> tuple[float, float, float]:
+        return float(self.all.min()), float(self.all.mean()), float(self.all.max())
+
+
+def among_birthdays(base: ConformalRun) -> tuple[Standing, Standing | None]:
+    """Where the error rate and the average false p-value stand among all 366."""
+
+    def figures(seed: int) -> Running:
+        return run(base.dataset, replace(base.settings, seed=seed)).final
+
+    results, own = tracked(figures, BIRTHDAYS), base.final
+    errors = Standing(own.errors.value, np.array([each.errors.value for each in results]))
+    false_p = np.array([each.false_p_value.value for each in results if each.false_p_value])
+    return errors, own.false_p_value and Standing(own.false_p_value.value, false_p)

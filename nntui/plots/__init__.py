@@ -1,0 +1,1 @@
+"""Charts: `chart` describes them, and `draw` turns them into characters with plotext."""

@@ -1,0 +1,65 @@
+"""The parts of a summary. The app, the text report and Markdown each lay out the same blocks."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from nntui.engine.predictions import Share
+from nntui.plots.chart import Chart
+from nntui.text import number
+
+
+class Heading(NamedTuple):
+    text: str
+
+
+class Paragraph(NamedTuple):
+    text: str
+    warning: bool = False
+
+
+class Table(NamedTuple):
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    text_columns: int = 1  # these are aligned left, and the numbers after them right
+
+
+class Figure(NamedTuple):
+    """A headline result."""
+
+    group: str
+    name: str
+    value: str
+    exact: str = ""
+    notes: Sequence[str] = ()
+
+
+class Figures(NamedTuple):
+    figures: Sequence[Figure]
+
+
+class Charts(NamedTuple):
+    charts: Sequence[Chart]
+    caption: str
+
+
+Block = Heading | Paragraph | Table | Figures | Charts
+
+
+class Page(NamedTuple):
+    title: str
+    build: Callable[[], list[Block]]
+    plots: bool = True  # a report has it only with --plots
+    on_request: bool = False  # the app waits to be asked before it starts
+    in_report: bool = True
+
+
+def fraction(share: Share | None) -> str:
+    return f"{round(share.part, 2)}/{share.whole}" if share else ""
+
+
+def decimal(share: Share | None) -> str:
+    return number(share.value if share else None, 4)
+
+
+def both(share: Share | None) -> str:
+    return f"{decimal(share)} = {fraction(share)}" if share else decimal(share)

@@ -1,0 +1,91 @@
+"""Blocks as plain text and as Markdown."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from nntui.plots.chart import Chart
+from nntui.report.blocks import Block, Charts, Figures, Heading, Paragraph, Table
+from nntui.text import cells
+
+WIDTH, CHART_HEIGHT = 78, 18
+
+
+def as_text(blocks: Sequence[Block]) -> str:
+    return "\n\n".join("\n".join(map(str.rstrip, _text_lines(block))) for block in blocks) + "\n"
+
+
+def as_markdown(blocks: Sequence[Block]) -> str:
+    return "\n\n".join("\n".join(_markdown_lines(block)) for block in blocks) + "\n"
+
+
+def table_lines(table: Table) -> list[str]:
+    rows = [table.header, *table.rows] if table.header else table.rows
+    widths = [max(map(cells, column)) for column in zip(*rows, strict=True)]
+
+    def padded(text: str, column: int) -> str:
+        gap = " " * (widths[column] - cells(text))
+        return text + gap if column < table.text_columns else gap + text
+
+    return ["  ".join(padded(text, column) for column, text in enumerate(row)) for row in rows]
+
+
+def _figure_rows(block: Figures) -> list[list[str]]:
+    return [
+        [each.group, each.name, f"{each.value} = {each.exact}" if each.exact else each.value]
+        for each in block.figures
+    ]
+
+
+def _wrapped(text: str) -> list[str]:
+    return textwrap.wrap(text, WIDTH, break_long_words=False, break_on_hyphens=False)
+
+
+def _chart_lines(chart: Chart) -> list[str]:
+    from nntui.plots.draw import draw  # plotext is slow to import
+
+    lines = draw(chart, WIDTH, CHART_HEIGHT)
+    return [chart.title, *("".join(text for text, _ in line).rstrip() for line in lines)]
+
+
+def _text_lines(block: Block) -> Iterator[str]:
+    match block:
+        case Heading(text):
+            yield from (text, "-" * min(cells(text), WIDTH))
+        case Paragraph(text, warning):
+            yield from _wrapped(f"! {text}" if warning else text)
+        case Table():
+            yield from table_lines(block)
+        case Figures():
+            yield from table_lines(Table((), _figure_rows(block), text_columns=3))
+        case Charts(charts, caption):
+            for chart in charts:
+                yield from (*_chart_lines(chart), "")
+            yield from _wrapped(caption)
+
+
+def _escaped(text: str) -> str:
+    """Users' text must not turn into markup, HTML, a link, mathematics or a table's border."""
+    text = re.sub(r"[\\`*\[\]<>|~&$#@]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)
+    return re.sub(r":(?=//)|(?<=www)\.|^[-+](?= )", r"\\\g<0>", text)
+
+
+def _markdown_lines(block: Block) -> Iterator[str]:
+    match block:
+        case Heading(text):
+            yield f"## {_escaped(text)}"
+        case Paragraph(text, warning):
+            yield f"> **{_escaped(text)}**" if warning else _escaped(text)
+        case Table(header, rows, text_columns):
+            rule = ["---" if column < text_columns else "--:" for column in range(len(header))]
+            lines = [[_escaped(cell) for cell in row] for row in (header, *rows)]
+            yield from (f"| {' | '.join(line)} |" for line in (lines[0], rule, *lines[1:]))
+        case Figures():
+            yield from _markdown_lines(
+                Table(("data set", "result", "value"), _figure_rows(block), 3)
+            )
+        case Charts(charts, caption):
+            yield from (_escaped(caption), "")
+            # An indented block has no fence that a label could close.
+            for chart in charts:
+                yield from (*(f"    {line}".rstrip() for line in _chart_lines(chart)), "")
