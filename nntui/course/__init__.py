@@ -1,0 +1,1 @@
+"""Lessons: their files, questions and progress."""

@@ -1,0 +1,1 @@
+"""Marking: claims, notebooks, mistakes and their diagnosis."""

@@ -1,0 +1,62 @@
+"""The app itself: themes, the command palette and the way in. Screens do the rest."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, ClassVar
+
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from nntui.errors import InputError
+from nntui.experiments.base import Request
+from nntui.ui.screens.base import BaseScreen
+from nntui.ui.screens.explorer import Explorer
+from nntui.ui.theme import THEMES
+
+
+class NnApp(App[str]):
+    """Its result, if it has one, says why it could not start."""
+
+    TITLE = "nntui"
+    CSS_PATH = "app.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("i", "invert", "Light or dark"),
+        Binding("ctrl+p", "command_palette", "Command palette", key_display="^p", priority=True),
+        Binding("q", "quit", "Quit"),
+        Binding("ctrl+c", "quit", "Quit", show=False, priority=True),
+    ]
+
+    def __init__(self, first_screen: Callable[[], BaseScreen]) -> None:
+        super().__init__()
+        self.first_screen = first_screen
+        for theme in THEMES:
+            self.register_theme(theme)
+        self.theme = THEMES[0].name
+
+    def on_mount(self) -> None:
+        self.push_screen(self.first_screen())
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        commands = screen.commands() if isinstance(screen, BaseScreen) else ()
+        for each in {each.action: each for each in reversed([*commands])}.values():
+            action, key = each.action, each.key_display or each.key
+            if action != "command_palette":
+                owner = screen if hasattr(screen, f"action_{action.split('(')[0]}") else self
+                title = each.description.split(";")[0]
+                yield SystemCommand(title, f"Key: {key}", partial(owner.run_action, action))
+
+    def action_invert(self) -> None:
+        self.theme = THEMES[self.current_theme.dark].name
+
+
+def run_app(first_screen: Callable[[], BaseScreen]) -> None:
+    app = NnApp(first_screen)
+    if problem := app.run():
+        raise InputError(problem)
+    if app.return_code:
+        raise SystemExit(app.return_code)
+
+
+def launch(request: Request, sample: int) -> None:
+    run_app(lambda: Explorer(request, sample))

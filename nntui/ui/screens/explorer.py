@@ -1,0 +1,175 @@
+"""The main screen: the stepper, with everything that changes what it steps through."""
+
+from dataclasses import replace
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from nntui import datasets
+from nntui.algorithms import ALGORITHMS
+from nntui.datasets import Dataset
+from nntui.errors import ChoiceNeeded, InputError
+from nntui.experiments.base import Request, Run, Settings, default_settings
+from nntui.report import summary_of
+from nntui.text import printable
+from nntui.ui.screens.base import Hint
+from nntui.ui.screens.dialogs import Menu, Notice, Question
+from nntui.ui.screens.stepper import Stepper
+from nntui.views import view_of
+from nntui.views.base import View
+from nntui.views.lines import line
+
+
+class Explorer(Stepper):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("s", "summary", "Summary of the results"),
+        Binding("b", "birthday", "Change the birthday"),
+        Binding("d", "dataset", "Change the data set"),
+        Binding("o", "settings", "Settings: K, distance, ε…"),
+        Binding("a", "algorithm", "Change the algorithm"),
+        Binding("c", "command", "Command for this view"),
+    ]
+
+    def __init__(self, request: Request, sample: int = 1, view: View | None = None) -> None:
+        super().__init__()
+        self.request, self.first_sample, self.view = request, sample, view
+        self.runs: dict[Dataset, Run] = {}
+
+    def hints(self) -> list[Hint]:
+        return [
+            *super().hints(),
+            Hint("b", "birthday", "birthday", 3),
+            Hint("d", "data", "dataset", 2),
+            Hint("o", "settings", "settings", 1),
+            Hint("s", "summary", "summary"),
+        ]
+
+    def on_mount(self) -> None:
+        if self.view:
+            self._adopt(self.request, self.view)
+        else:
+            self.open(self.request, self.request.datasets[0])
+
+    def open(self, request: Request, dataset: Dataset) -> None:
+        """Switch once the new run is ready. If it fails, everything stays as it was."""
+        known = self.runs.get(dataset) if request.settings == self.request.settings else None
+        self.jobs.start(
+            "Working",
+            lambda: view_of(request.algorithm, known or request.run(dataset)),
+            lambda view: self._adopt(request, view),
+            lambda error: self._refused(request, dataset, error),
+        )
+
+    def _refused(self, request: Request, dataset: Dataset, error: InputError) -> None:
+        if isinstance(error, ChoiceNeeded):
+            self._offer(request, dataset, error)
+        elif self.view:
+            self.jobs.complain(error)
+        else:
+            self.app.exit(str(error))
+
+    def _offer(self, request: Request, dataset: Dataset, need: ChoiceNeeded) -> None:
+        def choose(index: int | None) -> None:
+            if index is None:
+                self.cancelled()
+                return
+            settings = request.settings.updated({need.setting: need.choices[index]})
+            self.open(replace(request, settings=settings), dataset)
+
+        self.app.push_screen(Menu("Choose", need.choices, text=printable(str(need))), choose)
+
+    def _adopt(self, request: Request, view: View) -> None:
+        old = self.view
+        if old is None and self.first_sample > view.count:
+            self.app.exit(f"--sample must be from 1 to {view.count}, not {self.first_sample}")
+        if old is None:
+            view.go_to(self.first_sample - 1)
+        elif old is not view and type(old) is type(view) and old.dataset is view.dataset:
+            view.go_to(old.position)
+            view.plane = replace(view.plane, pair=old.plane.pair, principal=old.plane.principal)
+        if request.settings != self.request.settings:
+            self.runs = {}
+        self.request, self.view, self.about = request, view, view.about
+        self.runs[view.dataset] = view.run
+        self.redraw()
+
+    def cancelled(self) -> None:
+        if self.view:
+            super().cancelled()
+        else:
+            self.app.exit()
+
+    def apply(self, settings: Settings) -> None:
+        self.open(replace(self.request, settings=settings), self.shown.dataset)
+
+    def action_summary(self) -> None:
+        from nntui.ui.screens.summary import SummaryScreen
+
+        request, known = self.request, self.runs
+
+        def show(runs: list[Run]) -> None:
+            known.update((run.dataset, run) for run in runs)
+            self.app.push_screen(SummaryScreen(summary_of(request.algorithm).pages(runs)))
+
+        self.jobs.start("Working", lambda: request.runs(known), show)
+
+    def action_birthday(self) -> None:
+        def accept(text: str) -> None:
+            self.apply(self.request.settings.updated({"seed": text}))
+
+        question = "Your birthday as DDMM, such as 2512. It seeds the split."
+        self.app.push_screen(Question("Birthday", question, accept))
+
+    def action_settings(self) -> None:
+        from nntui.ui.screens.settings import SettingsForm
+
+        self.app.push_screen(SettingsForm(self.request.settings, self.apply))
+
+    def action_dataset(self) -> None:
+        loaded = list(self.request.datasets)
+        offered = list(dict.fromkeys([*loaded, *map(datasets.load, datasets.BUNDLED)]))
+        entries = [f"{each.name:<16} {each.description()}" for each in offered]
+
+        def choose(index: int | None) -> None:
+            if index is not None:
+                self.switch_to(offered[index])
+
+        following = (offered.index(self.shown.dataset) + 1) % len(loaded)
+        self.app.push_screen(Menu("Data set", entries, following), choose)
+
+    def switch_to(self, dataset: Dataset) -> None:
+        self.open(self.request.including(dataset), dataset)
+
+    def action_algorithm(self) -> None:
+        offered, request, dataset = [*ALGORITHMS.values()], self.request, self.shown.dataset
+
+        def choose(index: int | None) -> None:
+            if index is None or (algorithm := offered[index]) is request.algorithm:
+                return
+            # A data set that the user chose stays; one that was only a default gives way.
+            usual = dataset.name in request.algorithm.datasets
+            chosen = tuple(map(datasets.load, algorithm.datasets)) if usual else (dataset,)
+            settings = replace(default_settings(algorithm), seed=request.settings.seed)
+            self.open(Request(algorithm, chosen, settings), chosen[0])
+
+        titles = [each.title for each in offered]
+        self.app.push_screen(Menu("Algorithm", titles, offered.index(request.algorithm)), choose)
+
+    def action_command(self) -> None:
+        view = self.shown
+        if not view.dataset.arguments:
+            self.say("These samples were made inside the app, so no command loads them.")
+            return
+        sample = ["--sample", str(view.position + 1)] if view.position else []
+        first = view.dataset is self.request.datasets[0]
+        here = self.request if first else replace(self.request, datasets=(view.dataset,))
+        self.app.copy_to_clipboard(command := here.command(*sample))
+        self.app.push_screen(
+            Notice(
+                "Command",
+                "This view (copied, if your terminal allows it):",
+                line((command, "key")),
+                "\nIts report:",
+                line((self.request.command("--report"), "key")),
+            )
+        )

@@ -1,0 +1,178 @@
+"""The shell that steps through any algorithm's view."""
+
+from bisect import bisect_right
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container, Horizontal
+from textual.timer import Timer
+
+from nntui.errors import InputError
+from nntui.options import whole
+from nntui.ui.screens.base import BaseScreen, Hint
+from nntui.ui.screens.dialogs import Question
+from nntui.ui.widgets.panel import PanelView
+from nntui.views.base import SLOTS, View
+from nntui.views.lines import clickable, line, shortened
+
+SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 32)  # steps a second
+WIDE, TALL = 132, 34
+
+
+class Stepper(BaseScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("right", "step(1)", "Next step", key_display="→"),
+        Binding("left", "step(-1)", "Previous step", key_display="←"),
+        Binding("down", "move_focus(1)", "Next label", key_display="↑↓"),
+        Binding("up", "move_focus(-1)", "Previous label", show=False),
+        Binding("enter", "swap", "Swap working and detail", key_display="⏎"),
+        Binding("space", "play", "Play or pause"),
+        Binding("plus,equals_sign", "speed(1)", "Play faster; - slower", key_display="+"),
+        Binding("minus", "speed(-1)", "Play slower", show=False),
+        Binding("home", "step(-10000000000)", "First step; end, last"),
+        Binding("end", "step(10000000000)", "Last step", show=False),
+        Binding("g", "go_to", "Go to a step"),
+        Binding("e", "jump(0)", "Next error"),
+        Binding("t", "jump(1)", "Next ∞, 0/0 or tie"),
+        Binding("x", "axis(0)", "Next feature across; y, up"),
+        Binding("y", "axis(1)", "Next feature up", show=False),
+        Binding("p", "components", "Principal components"),
+        Binding("z", "zoom", "Zoom in on the step"),
+        Binding("pagedown", "turn_page(1)", "Scroll lists down", show=False),
+        Binding("pageup", "turn_page(-1)", "Scroll lists up", show=False),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.view: View | None = None
+        self.speed = SPEEDS.index(2)
+        self.player: Timer | None = None
+
+    def body(self) -> ComposeResult:
+        views = {slot: PanelView(id=slot, classes="boxed") for slot in SLOTS}
+        yield Horizontal(views["plot"], views["table"], id="top")
+        yield Container(views["working"], views["detail"], id="middle")
+        yield Horizontal(views["outcome"], views["trend"], id="bottom")
+
+    def hints(self) -> list[Hint]:
+        if not (view := self.view):
+            return []
+        both_shown = self.has_class("wide") or self.has_class("tall")
+        swap = "working" if self.has_class("swapped") else view.detail_name
+        return [
+            Hint("←→", view.unit.split()[-1], "step(1)"),
+            *[Hint("↑↓", view.focus_name, "move_focus(1)")] * bool(view.focus_name),
+            *[Hint("⏎", swap, "swap")] * (not both_shown),
+            Hint("space", "pause" if self.player else "play", "play"),
+            Hint("g", "go to", "go_to", 5),
+            Hint("e", view.jumps()[0].what, "jump(0)", 4),
+        ]
+
+    def on_resize(self) -> None:
+        self.set_class(self.size.width >= WIDE, "wide")
+        self.set_class(self.size.height >= TALL, "tall")
+        self.redraw()
+
+    def on_screen_suspend(self) -> None:
+        self._pause()
+
+    def draw(self) -> None:
+        if not (view := self.view):
+            return
+        for slot in SLOTS:
+            if self.panel(slot).display:
+                self.panel(slot).show(view.panel(slot))
+        seed = "" if view.dataset.split else f" · seed {view.run.settings.seed}"
+        self.set_title(
+            line((shortened(view.dataset.name, 24), "key"), f"{seed} · {view.heading()}"),
+            line(
+                (f"▶ {SPEEDS[self.speed]:g}/s  " if self.player else "", "accent"),
+                clickable(line(("◂ ", "key")), "step(-1)"),
+                clickable(line(f"{view.unit} {view.position + 1:,} of {view.count:,}"), "go_to"),
+                clickable(line((" ▸", "key")), "step(1)"),
+            ),
+        )
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Until the first run is ready there is nothing to step through."""
+        return self.view is not None or action in ("back", "help")
+
+    @property
+    def shown(self) -> View:
+        """The view, for an action that is about to change it."""
+        assert self.view
+        self.redraw()
+        return self.view
+
+    def action_step(self, by: int) -> None:
+        view = self.shown
+        view.go_to(view.position + by)
+        if view.position == view.count - 1:
+            self._pause()
+
+    def action_move_focus(self, by: int) -> None:
+        self.shown.move_focus(by)
+
+    def action_swap(self) -> None:
+        self.toggle_class("swapped")
+        self.redraw()
+
+    def action_turn_page(self, direction: int) -> None:
+        for slot in ("table", "working", "detail"):
+            if self.panel(slot).display:
+                self.panel(slot).turn_page(direction)
+
+    def action_play(self) -> None:
+        view = self.shown
+        if self.player:
+            self._pause()
+            return
+        if view.position == view.count - 1:
+            view.go_to(0)
+        self.player = self.set_interval(1 / SPEEDS[self.speed], lambda: self.action_step(1))
+
+    def _pause(self) -> None:
+        if self.player:
+            self.player.stop()
+            self.player = None
+            self.redraw()
+
+    def action_speed(self, by: int) -> None:
+        self.speed = min(max(self.speed + by, 0), len(SPEEDS) - 1)
+        if self.player:
+            self._pause()
+            self.action_play()
+        else:
+            self.say(f"Play speed: {SPEEDS[self.speed]:g} a second.")
+
+    def action_go_to(self) -> None:
+        view = self.shown
+        steps = whole(1, view.count)
+
+        def accept(text: str) -> None:
+            try:
+                self.shown.go_to(steps.parse(text) - 1)
+            except ValueError:
+                raise InputError(f"Type {steps.expected}.") from None
+
+        self.app.push_screen(
+            Question("Go to", f"Which {view.unit}, from 1 to {view.count}?", accept)
+        )
+
+    def action_jump(self, which: int) -> None:
+        view = self.shown
+        what, steps = view.jumps()[which]
+        if steps:
+            view.go_to(steps[bisect_right(steps, view.position) % len(steps)])
+        else:
+            self.say(f"This run has no {what}.")
+
+    def action_axis(self, axis: int) -> None:
+        self.shown.plane = self.shown.plane.with_next_feature(axis)
+
+    def action_components(self) -> None:
+        self.shown.plane = self.shown.plane.with_components_toggled()
+
+    def action_zoom(self) -> None:
+        self.shown.zoomed = not self.shown.zoomed

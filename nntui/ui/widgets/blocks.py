@@ -1,0 +1,55 @@
+"""A summary's blocks as widgets."""
+
+from collections.abc import Iterator, Sequence
+
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Digits
+
+from nntui.report.blocks import Block, Charts, Figure, Figures, Heading, Paragraph, Table
+from nntui.report.text import table_lines
+from nntui.ui.widgets.panel import PanelView
+from nntui.views.lines import Panel, chart_panel, line, prose
+
+
+def block_widgets(blocks: Sequence[Block]) -> Iterator[Widget]:
+    for block in blocks:
+        match block:
+            case Heading(text):
+                yield PanelView(prose("", line((text, "key"))), classes="text heading")
+            case Paragraph(text, warning):
+                styled = line((f"! {text}", "callout") if warning else text)
+                yield PanelView(prose("", styled), classes="text" if warning else "text spaced")
+            case Table():
+                yield PanelView(_table(block), classes="text spaced")
+            case Figures(figures):
+                for first in range(0, len(figures), 2):
+                    yield Horizontal(*map(_card, figures[first : first + 2]), classes="cards")
+            case Charts(charts, caption):
+                for first in range(0, len(charts), 2):
+                    panels = map(chart_panel, charts[first : first + 2])
+                    views = [PanelView(panel, classes="boxed") for panel in panels]
+                    yield Horizontal(*views, classes="charts")
+                yield PanelView(prose("", caption), classes="text")
+
+
+def _table(table: Table) -> Panel:
+    header, *rows = table_lines(table)
+    lines = [line((header, "muted")), *map(line, rows)]
+    return Panel("", lambda width, height: lines)
+
+
+def _card(figure: Figure) -> Widget:
+    exact = line((f"\n= {figure.exact}" if figure.exact else "", "strong"))
+    beside = PanelView(prose("", exact))
+    is_number = figure.value[-1].isdigit() and "e" not in figure.value
+    value = (
+        Digits(figure.value)
+        if is_number
+        else PanelView(prose("", line("\n", (figure.value, "key"))))
+    )
+    notes = PanelView(prose("", *(line((note, "muted")) for note in figure.notes)), classes="notes")
+    card = Vertical(Horizontal(value, beside), notes, classes="card boxed")
+    card.border_title = Content(f"{figure.group}: {figure.name}")
+    return card

@@ -1,0 +1,105 @@
+"""What the stepper needs from an algorithm's view."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Sequence
+from typing import ClassVar, NamedTuple
+
+from rich.text import Text
+
+from nntui.engine.predictions import Share
+from nntui.engine.scaling import scaled
+from nntui.experiments.base import Run
+from nntui.experiments.plane import Plane
+from nntui.views.lines import Panel, Piece, line
+
+SLOTS = ("plot", "table", "working", "detail", "outcome", "trend")
+
+
+class Jump(NamedTuple):
+    """Steps worth going straight to."""
+
+    what: str
+    steps: Sequence[int]
+
+
+Value = int | float | str | Share | frozenset[str]
+
+
+class Fact(NamedTuple):
+    """Something true of a step, which a lesson can quote or ask for."""
+
+    value: Value
+    hides: tuple[str, ...] = ()  # the parts that would give it away
+    slips: Sequence[tuple[Value, str]] = ()  # likely wrong answers, each with what went wrong
+    choices: Sequence[str] = ()  # for a label or a set of labels
+
+
+Facts = dict[str, Callable[[], Fact]]  # worked out only when a lesson uses them
+
+
+class View(ABC):
+    """A run at one of its steps. Each name in `SLOTS` is a method that returns that panel."""
+
+    unit: ClassVar[str]
+    about: ClassVar[str]  # how to read the screen
+    detail_name: ClassVar[str] = "detail"
+    focus_name: ClassVar[str] = ""  # what ↑ and ↓ choose, if anything
+    parts: ClassVar[tuple[str, ...]] = ()  # what a lesson can hide or highlight
+
+    def __init__(self, run: Run) -> None:
+        self.run, self.dataset = run, run.dataset
+        self.position = 0
+        features = scaled(run.dataset.features, getattr(run.settings, "scale", "none"))
+        self.plane = Plane.of(run.dataset, features)
+        self.zoomed = False
+        self.hidden: Collection[str] = ()
+        self.highlighted = ""
+
+    @property
+    @abstractmethod
+    def count(self) -> int: ...
+
+    @abstractmethod
+    def heading(self) -> str: ...
+
+    @abstractmethod
+    def jumps(self) -> tuple[Jump, Jump]:
+        """The targets of the keys e and t."""
+
+    @abstractmethod
+    def plot(self) -> Panel: ...
+
+    @abstractmethod
+    def table(self) -> Panel: ...
+
+    @abstractmethod
+    def working(self) -> Panel: ...
+
+    @abstractmethod
+    def detail(self) -> Panel: ...
+
+    @abstractmethod
+    def outcome(self) -> Panel: ...
+
+    @abstractmethod
+    def trend(self) -> Panel: ...
+
+    def facts(self) -> Facts:
+        return {}
+
+    def panel(self, slot: str) -> Panel:
+        panel: Panel = getattr(self, slot)()
+        return panel
+
+    def go_to(self, position: int) -> None:
+        self.position = min(max(position, 0), self.count - 1)
+
+    def move_focus(self, by: int) -> None:  # noqa: B027 - most views have nothing to choose
+        """Choose the next or the previous of whatever `focus_name` names."""
+
+    def part(self, name: str, *pieces: Piece) -> Text:
+        """A part that a lesson may ask about before it is shown, or point at."""
+        text = line(" ? ") if name in self.hidden else line(*pieces)
+        if name == self.highlighted:
+            text.stylize("highlight")
+        return text

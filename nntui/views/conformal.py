@@ -1,0 +1,179 @@
+"""The conformal predictor, one test sample at a time."""
+
+import numpy as np
+from rich.text import Text
+
+from nntui.engine.explanation import Explanation, Postulate
+from nntui.engine.neighbours import Neighbours, neighbours_at
+from nntui.experiments.conformal import ConformalRun
+from nntui.plots.chart import Chart, Series, class_role
+from nntui.report.blocks import decimal, fraction
+from nntui.text import brief
+from nntui.views import wording
+from nntui.views.base import Jump, View
+from nntui.views.lines import Panel, badge, chart_panel, line, sparkline, verdict, wrap
+from nntui.views.neighbours import LISTED, neighbours_panel
+from nntui.views.postulates import changes_panel, working_panel
+from nntui.views.scatter import Mark, scatter
+
+
+class ConformalView(View):
+    run: ConformalRun
+    unit = "test sample"
+    detail_name = "changes"
+    focus_name = "label"
+    parts = (
+        *("nearest", "distances", "prediction", "d", "s", "score", "changes", "rank", "p_value"),
+        *("set", "truth", "errors", "false_p_value"),
+    )
+    about = (
+        "◎ is a test sample, and Nearest Neighbour gives it the label of the nearest training "
+        "sample. The conformal predictor tries each label in turn: it adds the sample with that "
+        "label and scores all n + 1 samples. The p-value is the share of scores that are no higher "
+        "than the test sample's. A small one says that the label would make the sample strange."
+    )
+
+    def __init__(self, run: ConformalRun) -> None:
+        super().__init__(run)
+        self.measure = run.settings.conformity
+        self.label: int | None = None  # none chosen: follow the sample's most telling label
+        self._explained: tuple[int, Explanation] | None = None
+
+    @property
+    def count(self) -> int:
+        return len(self.run.split.test)
+
+    @property
+    def row(self) -> int:
+        return int(self.run.split.test[self.position])
+
+    @property
+    def explanation(self) -> Explanation:
+        if self._explained is None or self._explained[0] != self.position:
+            self._explained = self.position, self.run.explain(self.position)
+        return self._explained[1]
+
+    @property
+    def chosen(self) -> Postulate:
+        postulates = self.explanation.postulates
+        if self.label is not None:
+            return postulates[self.label]
+        truth = postulates[self.run.truth[self.position]]
+        special = (each for each in (truth, *postulates) if each.edge_case or each.equal > 1)
+        return next(special, truth)
+
+    @property
+    def neighbours(self) -> Neighbours:
+        listed = max(LISTED, self.run.settings.k + 1)
+        return neighbours_at(self.explanation.distances[None], self.run.training.labels, listed)
+
+    def go_to(self, position: int) -> None:
+        super().go_to(position)
+        self.label = None
+
+    def move_focus(self, by: int) -> None:
+        self.label = (self.chosen.label + by) % len(self.dataset.classes)
+
+    def heading(self) -> str:
+        settings = self.run.settings
+        changed = [each.removeprefix("--") for each in settings.departures()]
+        others = [each for each in changed if not each.startswith("k ")]
+        return " · ".join([f"{settings.k}-NN", f"ε {brief(settings.epsilon, 6)}", *others])
+
+    def jumps(self) -> tuple[Jump, Jump]:
+        return (
+            Jump("error", self.run.mistakes.tolist()),
+            Jump("∞, 0/0 or tie", self.run.special_cases.tolist()),
+        )
+
+    def plot(self) -> Panel:
+        train, labels, chosen = self.run.split.train, self.run.training.labels, self.chosen
+        marks = [Mark(self.row, "◎", "test", "test")]
+        for glyph, meaning, at in (
+            ("s", "same", chosen.nearest_same),
+            ("d", "different", chosen.nearest_different),
+        ):
+            if at is not None and not {glyph, "nearest"} & {*self.hidden}:
+                marks.append(Mark(train[at], glyph, f"on_{class_role(labels[at])}", meaning))
+        return scatter(self, train, marks)
+
+    def table(self) -> Panel:
+        train, k = self.run.split.train, self.run.settings.k
+        return neighbours_panel(self, self.row, train, self.neighbours, k)
+
+    def working(self) -> Panel:
+        return working_panel(self)
+
+    def detail(self) -> Panel:
+        return changes_panel(self)
+
+    def prediction_set(self) -> Text:
+        epsilon = self.run.settings.epsilon
+        kept = self.explanation.prediction_set(epsilon)
+        names = [badge(self.dataset, label, 10) for label in kept[:3]]
+        members = Text(", ").join(names + [line("…")] * (len(kept) > 3))
+        meaning = wording.set_meaning(len(kept), len(self.dataset.classes))
+        return line(
+            (f"Set at ε {brief(epsilon, 6)}  ", "muted"),
+            self.part("set", "{", members, "}"),
+            "" if "set" in self.hidden else f"  {meaning}",
+        )
+
+    def outcome(self) -> Panel:
+        run, at = self.run, self.position
+        truth, so_far = int(run.truth[at]), run.after(at + 1)
+        right = run.predicted[at] == truth
+        held = truth in self.explanation.prediction_set(run.settings.epsilon)
+        revealed = self.part(
+            "truth",
+            badge(self.dataset, truth),
+            "  ",
+            verdict(right, f"{run.settings.k}-NN is {'right' if right else 'wrong'}"),
+            "  ",
+            verdict(held, f"the set {'holds' if held else 'misses'} it"),
+        )
+        errors = self.part(
+            "errors", (f"{fraction(so_far.errors)} = {decimal(so_far.errors)}", "strong")
+        )
+        false_p = self.part("false_p_value", (decimal(so_far.false_p_value), "strong"))
+        recent = run.true_p_values[max(0, at - 59) : at + 1].tolist()
+
+        def draw(width: int, height: int) -> list[Text]:
+            head = [self.prediction_set(), line(("True label  ", "muted"), revealed)]
+            if height < 6:
+                figures = line(
+                    ("Errors ", "muted"), errors, ("  Average false p ", "muted"), false_p
+                )
+                room = width - figures.cell_len - 10
+                spark = line(("  True p ", "muted"), (sparkline(recent[-room:], 1), "accent"))
+                return [*head, line(figures, spark if room > 3 and not self.hidden else "")]
+            certainty = "" if "set" in self.hidden else wording.certainty(self.explanation)
+            return [
+                *wrap(head[0], width),
+                line((certainty, "muted")),
+                head[1],
+                line(),
+                line(("Error rate so far              ", "muted"), errors),
+                line(("Average false p-value so far   ", "muted"), false_p),
+                line(("Sets that missed the label     ", "muted"), fraction(so_far.set_errors)),
+                line(
+                    ("p-values of the true labels    ", "muted"),
+                    (sparkline(recent[-max(1, width - 32) :], 1), "accent"),
+                ),
+            ]
+
+        return Panel("Outcome", draw)
+
+    def trend(self) -> Panel:
+        seen = self.position + 1
+        steps, averages = np.arange(1, seen + 1), self.run.running_false_p_values[:seen]
+        series = [
+            Series("points", steps, self.run.true_p_values[:seen], "class0", "●"),
+            Series("line", steps[: len(averages)], averages, "class1"),
+        ]
+        title = "● p-value of the true label   ⠒⠒ average false p-value"
+        limits = (0, self.count)
+        return chart_panel(Chart(title, "test sample", "p", series, limits, (0, 1), whole_x=True))
+
+
+VIEW = ConformalView

@@ -1,0 +1,72 @@
+"""The panel of nearest neighbours and their vote."""
+
+from rich.text import Text
+
+from nntui.engine.arrays import Ints
+from nntui.engine.neighbours import Neighbours
+from nntui.text import brief, number
+from nntui.views.base import View
+from nntui.views.lines import Panel, Piece, badge, bar, columns, line, wrap
+
+LISTED = 20
+
+
+def coordinates(view: View, row: int) -> str:
+    """Where a sample is, if that is short enough to say."""
+    values = view.dataset.features[row]
+    if len(values) > 2:
+        return ""
+    return brief(values[0]) if len(values) == 1 else f"({brief(values[0])}, {brief(values[1])})"
+
+
+def neighbours_panel(view: View, row: int, train: Ints, found: Neighbours, k: int) -> Panel:
+    """`found` holds one test sample, the one in `row` of the data set."""
+    tied, tally = found.tied()[0], found.tally(0, k)
+    places = list(range(len(tied)))
+    farthest = found.distances[0, -1] or 1.0
+    unsolved = "nearest" in view.hidden
+    if unsolved:  # the order would give the answer away
+        places.sort(key=lambda place: train[found.positions[0, place]])
+
+    def entry(place: int, name_width: int, with_place: bool, bar_width: int) -> list[Piece]:
+        neighbour = int(train[found.positions[0, place]])
+        votes = place < k and not unsolved
+        distance = (number(found.distances[0, place]), "strong" if votes else "")
+        return [
+            ("▸" if votes else "", "accent"),
+            str(neighbour),
+            badge(view.dataset, int(found.labels[0, place]), name_width),
+            coordinates(view, neighbour) if with_place else "",
+            view.part("distances", distance),
+            ("tie" if tied[place] and "distances" not in view.hidden else "", "warning"),
+            (bar(found.distances[0, place] / farthest, bar_width), "faint")
+            if bar_width > 3
+            else "",
+        ]
+
+    def vote(width: int) -> list[Text]:
+        winner = view.part("prediction", badge(view.dataset, tally[0][0]))
+        if k == 1 or "prediction" in view.hidden:
+            first = ", first in a tie" if tied[0] and not view.hidden else ""
+            return wrap(line(("predicts ", "muted"), winner, (first, "warning")), width)
+        counts = [line(badge(view.dataset, label, 10), f" {n}  ") for label, n in tally[:3]]
+        reason = ", nearest in a tie" if found.tied_vote(k)[0] else ""
+        return [
+            line(("votes ", "muted"), *counts),
+            *wrap(line(("predicts ", "muted"), winner, (reason, "warning")), width),
+        ]
+
+    def draw(width: int, height: int) -> list[Text]:
+        below = vote(width)
+        room = max(height - 1 - len(below), 1)
+        shown = places if room < min(k, len(places)) or unsolved else places[:room]
+        short_names = max(map(len, view.dataset.class_names)) <= 5
+        with_place = view.plane.width <= 2 and (width >= 50 or short_names)
+        header = ["", "row", "label", "at" * with_place, "distance", "", ""]
+        bar_width = 0 if view.hidden or with_place else min(width - 42, 24)
+        rows = [entry(place, min(14, max(5, width - 25)), with_place, bar_width) for place in shown]
+        table = columns([header, *rows], "<><<><<", gap=1 if width < 44 else 2)
+        return [*below, *table]
+
+    title = f"Neighbours of row {row} {coordinates(view, row)}".rstrip()
+    return Panel(title, draw, "▸ votes" * (not unsolved), pinned=2 + (k > 1))

@@ -1,0 +1,79 @@
+"""Drives the app as a user would, and reads the screen back as text."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from nntui import datasets
+from nntui.algorithms import ALGORITHMS
+from nntui.experiments.base import Request, default_settings
+from nntui.ui.app import NnApp
+from nntui.ui.screens.base import BaseScreen
+from nntui.ui.screens.explorer import Explorer
+
+SMALL, LARGE = (80, 24), (140, 40)
+
+
+def request_for(*sources, algorithm="conformal", **settings):
+    chosen = ALGORITHMS[algorithm]
+    loaded = [
+        each if isinstance(each, datasets.Dataset) else datasets.load(str(each))
+        for each in sources or chosen.datasets
+    ]
+    return Request(chosen, tuple(loaded), default_settings(chosen).updated(settings))
+
+
+class User:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    async def settle(self):
+        """Wait until no work is running and nothing is left to draw."""
+        while True:
+            await self.pilot.pause(0)
+            screens = [each for each in self.app.screen_stack if isinstance(each, BaseScreen)]
+            if not self.app.is_running or not any(each.busy for each in screens):
+                break
+            await asyncio.sleep(0.005)
+        await self.pilot.pause(0.01)
+
+    async def press(self, *keys):
+        for key in keys:
+            self.app.simulate_key(key)
+            await self.settle()
+
+    async def type(self, text):
+        """Replace what is in the focused field, and press Enter."""
+        self.app.focused.value = text
+        await self.press("enter")
+
+    async def click(self, text):
+        y, row = next((y, row) for y, row in enumerate(self.lines) if text in row)
+        await self.pilot.click(offset=(row.index(text), y))
+        await self.settle()
+
+    async def resize(self, width, height):
+        await self.pilot.resize_terminal(width, height)
+        await self.settle()
+
+    @property
+    def lines(self):
+        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+
+    @property
+    def sees(self):
+        """The screen, with each run of spaces as one."""
+        return " ".join(" ".join(self.lines).split())
+
+    @property
+    def told(self):
+        return " ".join(each.message for each in self.app._notifications)
+
+
+@asynccontextmanager
+async def using(start, size=SMALL):
+    """`start` is a request to step through, or a function that makes the first screen."""
+    app = NnApp((lambda: Explorer(start)) if isinstance(start, Request) else start)
+    async with app.run_test(size=size) as pilot:
+        user = User(pilot)
+        await user.settle()
+        yield user
