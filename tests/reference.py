@@ -1,0 +1,100 @@
+"""The definitions, followed to the letter, in exact arithmetic. Shares no code with nntui.
+
+Features are read as the decimals they print as. Distances are compared as integers or fractions.
+Scores hold square roots, so they are taken to 60 digits and compared at 40.
+"""
+
+from collections import Counter
+from decimal import Context, Decimal, localcontext
+from fractions import Fraction
+from functools import cache
+from math import lcm
+
+import numpy as np
+
+INF = Decimal("Infinity")
+DIGITS = Context(prec=60)
+
+
+class Exact:
+    def __init__(self, features, distance="euclidean"):
+        rows = [[Fraction(repr(value)) for value in row] for row in np.asarray(features).tolist()]
+        unit = lcm(*(value.denominator for row in rows for value in row))
+        whole = np.array([[int(value * unit) for value in row] for row in rows], dtype=object)
+        if np.abs(whole).max() < 1e7:
+            whole = whole.astype(np.int64)
+        if distance == "cosine":  # -cos·|cos| is rational, and rises with the distance
+            dots = (whole @ whole.T).tolist()
+            keys = [
+                [Fraction(-dot * abs(dot), dots[i][i] * dots[j][j]) for j, dot in enumerate(row)]
+                for i, row in enumerate(dots)
+            ]
+        else:
+            power = 2 if distance == "euclidean" else 1
+            keys = [(abs(whole - row) ** power).sum(axis=1).tolist() for row in whole]
+        self.distance, self.keys = distance, sorted({key for row in keys for key in row})
+        place = {key: index for index, key in enumerate(self.keys)}
+        self.order = np.array([[place[key] for key in row] for row in keys])
+        self.none = len(self.keys)
+        self.score = cache(self._score)
+
+    def _length(self, place):
+        if place == self.none:
+            return INF
+        key = self.keys[place]
+        if self.distance == "cosine":
+            return 1 + (Decimal(abs(key.numerator)) / key.denominator).sqrt().copy_sign(
+                key.numerator
+            )
+        return Decimal(key).sqrt() if self.distance == "euclidean" else Decimal(key)
+
+    def _score(self, different, same, measure, zero_over_zero):
+        with localcontext(DIGITS):
+            d, s = self._length(different), self._length(same)
+            if measure == "different":
+                score = d
+            elif measure == "same":
+                score = 1 / s if s else INF
+            elif d == s == INF:
+                score = Decimal(0)
+            elif measure == "difference":
+                score = d - s
+            else:
+                score = d / s if s else INF if d else Decimal(zero_over_zero)
+            return round(score, 40) if score.is_finite() else score
+
+    def counts(self, labels, train, row, label, measure="ratio", zero_over_zero=0):
+        """(below, equal): add the row with this label, and score all n + 1 samples afresh."""
+        rows, own = np.append(train, row), np.append(labels[train], label)
+        between = self.order[np.ix_(rows, rows)]
+        np.fill_diagonal(between, self.none)
+        classmates = own[:, None] == own
+        different = np.where(classmates, self.none, between).min(axis=1).tolist()
+        same = np.where(classmates, between, self.none).min(axis=1).tolist()
+        scores = [
+            self.score(*pair, measure, zero_over_zero) for pair in zip(different, same, strict=True)
+        ]
+        return sum(score < scores[-1] for score in scores), scores.count(scores[-1])
+
+    def ranks(self, labels, train, test, n_classes, measure="ratio", zero_over_zero=0):
+        """(below, equal), each of shape (test samples, classes)."""
+        counts = [
+            [self.counts(labels, train, row, k, measure, zero_over_zero) for k in range(n_classes)]
+            for row in test
+        ]
+        return np.moveaxis(np.array(counts), 2, 0)
+
+    def predict(self, labels, train, row, k):
+        voters = labels[train][np.argsort(self.order[row, train], kind="stable")[:k]].tolist()
+        votes = Counter(voters)
+        return next(label for label in voters if votes[label] == max(votes.values()))
+
+
+def awkward_data(seed):
+    """Few distinct decimals: ties, duplicates across classes, one-member and absent classes."""
+    random = np.random.RandomState(seed)
+    count, width, n_classes = random.randint(4, 26), random.randint(1, 4), random.randint(1, 6)
+    features = (random.randint(1, 5, (count, width)) * 0.1 + random.choice([0, 0.7, 4.3])).round(1)
+    labels = random.choice(n_classes, count, p=random.dirichlet(np.ones(n_classes)))
+    n_train = random.randint(1, count)
+    return features, labels, np.arange(n_train), np.arange(n_train, count), n_classes
