@@ -1,0 +1,104 @@
+"""Start-up, the report, and how fast the app answers a key."""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+
+from tests.benchmarks.terminal import terminal
+from tests.benchmarks.timing import NNTUI, best_times, duration, print_table, process
+
+BARE_APP = """
+from textual.app import App
+from textual.widgets import Static
+class Bare(App):
+    def compose(self): yield Static("ready")
+Bare().run()
+"""
+RIGHT, LEFT = "\x1b[C", "\x1b[D"
+
+
+def first_frame(command, text):
+    def job():
+        with terminal(command) as screen:
+            screen.wait_for(text)
+
+    return job
+
+
+def key_times(arguments, size, ready="p-value"):
+    """The median wait for one key, and the wait after a held key is let go."""
+    with terminal([*NNTUI, *arguments], *size) as screen:
+        screen.wait_for(ready)
+        screen.drain(0.5)
+        waits = []
+        for _ in range(15):
+            start = time.perf_counter()
+            screen.send(RIGHT)
+            waits.append(screen.drain(0.15) - start)
+        for _ in range(60):  # a fast keyboard repeats 60 times a second
+            screen.send(RIGHT)
+            until = time.perf_counter() + 1 / 60
+            while time.perf_counter() < until:
+                screen.drain(0.001)
+        released = time.perf_counter()
+        return median(waits), screen.drain(0.3) - released
+
+
+def write_samples(path, count, width):
+    random = np.random.RandomState(0)
+    labels = random.randint(3, size=count)
+    features = random.normal(size=(count, width)) + random.normal(size=(3, width))[labels]
+    np.savetxt(path, np.column_stack([features, labels]), fmt="%.5g", delimiter=",")
+    return str(path)
+
+
+def main():
+    numpy, report, key, bare, app = best_times(
+        process(sys.executable, "-c", "import numpy"),
+        process(*NNTUI, "--report", "--seed", "2512"),
+        process(*NNTUI, "--report", "--seed", "all"),
+        first_frame([sys.executable, "-c", BARE_APP], "ready"),
+        first_frame([*NNTUI, "--seed", "2512"], "p-value"),
+        repeats=9,
+    )
+    pairs = [
+        ("`nntui --report`", report, '`python -c "import numpy"`', numpy, 2),
+        ("`--seed all`", key, "one report", report, 12),
+        ("The first frame", app, "a bare Textual app's", bare, 2.5),
+    ]
+    print_table(
+        ["Job", "Time", "Against", "Ratio", "Target"],
+        (
+            [job, duration(ours), peer, f"{ours / theirs:.1f}×", f"at most {most}×"]
+            for job, ours, peer, theirs, most in pairs
+        ),
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        cases = {
+            "A step, ionosphere": ["--dataset", "ionosphere"],
+            "A step, 100,000 rows": [
+                "--dataset",
+                write_samples(Path(folder, "a.csv"), 100_000, 34),
+            ],
+            "A sandbox move, 200 points": [
+                "lessons",
+                "sandbox",
+                write_samples(Path(folder, "b.csv"), 200, 2),
+            ],
+        }
+        print_table(
+            ["Key", "Terminal", "Drawn in", "Still after a held key"],
+            (
+                [name, "×".join(map(str, size)), *map(duration, key_times(arguments, size))]
+                for name, arguments in cases.items()
+                for size in ((80, 24), (140, 40))
+            ),
+        )
+
+
+if __name__ == "__main__":
+    main()
