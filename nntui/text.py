@@ -44,6 +44,10 @@ def listing(items: Sequence[str], last: str = "and", most: int = 8) -> str:
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
+def shortened(text: str, most: int = 40) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
 def cells(text: str) -> int:
     """The columns that text takes in a terminal."""
     if text.isascii():

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 import click
 
 from nntui.cli.commands import nntui
+from nntui.cli.output import remark
 from nntui.errors import InputError
-from nntui.text import printable
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -27,7 +27,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
         message = "there is not enough memory for data this large"
     except click.Abort:
         return INTERRUPTED
-    print(f"nntui: {printable(message)}", file=sys.stderr)
+    remark([f"nntui: {message}"])
     return BAD_INPUT
 
 

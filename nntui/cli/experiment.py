@@ -1,5 +1,6 @@
 """The command of one algorithm: its options, then the stepper or a report."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,10 +10,14 @@ import click
 from nntui import datasets
 from nntui.algorithms import Algorithm
 from nntui.cli import output
+from nntui.datasets import Dataset
+from nntui.datasets.reading import DECIMAL_MARKS, DETECT, SEPARATORS, ReadOptions
 from nntui.errors import InputError
 from nntui.experiments.base import BIRTHDAYS, Request, default_settings
 from nntui.options import SWITCH, as_text, flag
+from nntui.progress import tracked
 from nntui.report import Layout, report
+from nntui.text import printable
 
 
 def parameters(algorithm: Algorithm) -> list[click.Parameter]:
@@ -35,6 +40,7 @@ def parameters(algorithm: Algorithm) -> list[click.Parameter]:
             help=f"{', '.join(datasets.BUNDLED)}, or your own table. Repeatable. "
             f"[default: {' and '.join(algorithm.datasets)}]",
         ),
+        *_reading_options(),
         click.Option(
             ["--sample"], type=int, metavar="N", help="Open the app at this step, from 1."
         ),
@@ -43,6 +49,29 @@ def parameters(algorithm: Algorithm) -> list[click.Parameter]:
         click.Option(["--samples"], is_flag=True, help="Add each sample's result to the report."),
         click.Option(["--plots"], is_flag=True, help="Add the plots to a text or Markdown report."),
         output.output_option,
+    ]
+
+
+def _reading_options() -> list[click.Parameter]:
+    def column(name: str, help: str, multiple: bool = True) -> click.Option:
+        return click.Option([name], metavar="COLUMN", multiple=multiple, help=help)
+
+    return [
+        column("--label-column", "A name, or a position from 0. [default: the last]", False),
+        column("--ignore-column", "Leave this column of the file out. Repeatable."),
+        column("--keep-column", "Use this column although it looks wrong. Repeatable."),
+        click.Option(
+            ["--header/--no-header"], default=None, help="Whether the first row names the columns."
+        ),
+        click.Option(
+            ["--separator"], metavar="S", help=f"{', '.join(SEPARATORS)}, or one character."
+        ),
+        click.Option(
+            ["--decimal"],
+            type=click.Choice(list(DECIMAL_MARKS), case_sensitive=False),
+            help="The decimal mark, for numbers such as 1,234.",
+        ),
+        click.Option(["--drop-incomplete"], is_flag=True, help="Skip rows with missing cells."),
     ]
 
 
@@ -66,16 +95,37 @@ def start(algorithm: Algorithm, **given: Any) -> None:
     _check_usage(given, layout, every_seed)
     sources = list(dict.fromkeys(given["dataset"] or algorithm.datasets))
     output.protect_inputs(given["output"], map(Path, sources))
-    request = Request(algorithm, tuple(map(datasets.load, sources)), settings)
+    if not given["report"]:
+        output.require_terminal("use --report to print the results instead")
+    request = Request(algorithm, _load(sources, given), settings)
     if given["report"]:
+        if layout.format == "csv":  # it has no place for them
+            output.remark(note for dataset in request.datasets for note in dataset.notes)
         with output.progress_bar("Working"):
             text = report(request, layout, BIRTHDAYS if every_seed else None)
         output.deliver(text, given["output"])
         return
-    output.require_terminal("use --report to print the results instead")
     from nntui.ui.app import launch  # Textual is slow to import, and a report never needs it
 
     launch(request, given["sample"] or 1)
+
+
+def _load(sources: list[str], given: dict[str, Any]) -> tuple[Dataset, ...]:
+    options = ReadOptions(
+        given["label_column"],
+        tuple(dict.fromkeys(given["ignore_column"])),
+        tuple(dict.fromkeys(given["keep_column"])),
+        *(given[name] for name in ("header", "separator", "decimal", "drop_incomplete")),
+    )
+    if options != DETECT and all(source.lower() in datasets.BUNDLED for source in sources):
+        raise InputError(f"{options.arguments()[0]} is for your own file; add --dataset FILE")
+    with output.progress_bar("Reading"):
+        loaded = tracked(lambda source: datasets.load(source, options), sources)
+    names = [dataset.name for dataset in loaded]
+    return tuple(
+        replace(dataset, name=printable(source)) if names.count(dataset.name) > 1 else dataset
+        for dataset, source in zip(loaded, sources, strict=True)
+    )
 
 
 def _check_usage(given: dict[str, Any], layout: Layout, every_seed: bool) -> None:

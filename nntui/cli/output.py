@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import click
@@ -12,6 +12,7 @@ from nntui.errors import InputError
 from nntui.files import write_atomically
 from nntui.progress import watching
 from nntui.report import FORMATS
+from nntui.text import printable
 
 PATIENCE, BAR_WIDTH = 0.3, 30
 
@@ -43,6 +44,13 @@ def deliver(text: str, output: Path | None = None) -> None:
         raise click.exceptions.Exit(141) from None
     except OSError as error:
         raise InputError(f"cannot write the output: {error.strerror}") from None
+
+
+def remark(lines: Iterable[str]) -> None:
+    """Tell the user something beside the results. A stderr that is closed or full is no failure."""
+    with suppress(OSError):
+        for line in lines:
+            click.echo(printable(line), err=True)
 
 
 def require_terminal(instead: str) -> None:

@@ -1,14 +1,27 @@
 """Bundled data sets and users' tables."""
 
+import os
+from pathlib import Path
+
 from nntui.datasets.bundled import BUNDLED, bundled
 from nntui.datasets.dataset import Dataset
+from nntui.datasets.reading import DETECT, ReadOptions
 from nntui.errors import InputError
 from nntui.text import listing
 
-__all__ = ["BUNDLED", "Dataset", "load"]
+__all__ = ["BUNDLED", "Dataset", "ReadOptions", "load"]
 
 
-def load(source: str) -> Dataset:
+def load(source: str, options: ReadOptions = DETECT) -> Dataset:
+    """A bundled data set by its name, or a user's file. The options apply only to files."""
     if source.lower() in BUNDLED:
         return bundled(source.lower())
-    raise InputError(f"there is no data set {source!r}; choose {listing([*BUNDLED], 'or')}")
+    if not os.path.lexists(source) and not Path(source).suffix:
+        raise InputError(
+            f"there is no file or data set {source!r}; the bundled ones are {listing([*BUNDLED])}"
+        )
+    # A report on bundled data should not wait for the reader's imports.
+    from nntui.datasets.from_file import as_dataset
+    from nntui.datasets.tables import read_table
+
+    return as_dataset(read_table(Path(source), options.separator_character()), options)

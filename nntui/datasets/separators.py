@@ -8,11 +8,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from nntui.datasets.numbers import is_number
+from nntui.datasets.reading import SEPARATORS, SPACES
 from nntui.text import printable
 
-SPACES = " "  # any run of white space
 ALIGNED = "  "  # two spaces or more, so that a cell may hold single ones
-NAMES = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": SPACES}
 
 _INVISIBLE = "\ufeff\u200b"
 
@@ -68,11 +67,11 @@ def find_separator(records: Sequence[str]) -> str:
     # Titles and names are prose, whose spaces and commas mislead.
     data = [each for each in records if re.search(r"(?<![^\W\d])\d", each)] or list(records)
     data = data[len(data) // 4 :]
-    rows = {each: [split(record, each) for record in data] for each in NAMES.values()}
+    rows = {each: [split(record, each) for record in data] for each in SEPARATORS.values()}
     fits = {separator: _fit(cut) for separator, cut in rows.items()}
     best = max(fits, key=fits.__getitem__)
     if not fits[best].sense:
-        return max(NAMES.values(), key=lambda each: sum(each in record for record in records))
+        return max(SEPARATORS.values(), key=lambda each: sum(each in record for record in records))
     if best != SPACES:
         return best
     if fits["\t"].evenness >= fits[SPACES].evenness:  # the spaces are inside labels: "class 1"

@@ -63,7 +63,8 @@ def _workbook(path: Path, content: bytes) -> Source:
         names = [
             each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible
         ]
-        sheets = [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.start]
+        shown = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+        sheets = [sheet for sheet in shown if sheet.start]
     except (CalamineError, zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError):
         raise InputError(
             f"{path} is not a spreadsheet, or is damaged or locked; {_SAVE_AS}"

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from nntui.datasets import limits
 from nntui.datasets.numbers import is_missing, to_float
-from nntui.datasets.separators import SPACES, find_separator, split, trimmed, usual_width
+from nntui.datasets.reading import SPACES
+from nntui.datasets.separators import find_separator, split, trimmed, usual_width
 from nntui.datasets.sources import read_source
 from nntui.errors import InputError
 
