@@ -8,6 +8,7 @@ from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
+from nntui.course.saved import Saved
 from nntui.errors import InputError
 from nntui.experiments.base import Request
 from nntui.ui.screens.base import BaseScreen
@@ -29,7 +30,7 @@ class NnApp(App[str]):
 
     def __init__(self, first_screen: Callable[[], BaseScreen]) -> None:
         super().__init__()
-        self.first_screen = first_screen
+        self.first_screen, self.saved = first_screen, Saved()
         for theme in THEMES:
             self.register_theme(theme)
         self.theme = THEMES[0].name

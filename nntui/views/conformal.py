@@ -5,14 +5,17 @@ from rich.text import Text
 
 from nntui.engine.explanation import Explanation, Postulate
 from nntui.engine.neighbours import Neighbours, neighbours_at
+from nntui.errors import InputError
 from nntui.experiments.conformal import ConformalRun
 from nntui.plots.chart import Chart, Series, class_role
 from nntui.report.blocks import decimal, fraction
 from nntui.text import brief
 from nntui.views import wording
-from nntui.views.base import Jump, View
+from nntui.views.base import Facts, Jump, View
+from nntui.views.facts import conformal_facts
 from nntui.views.lines import Panel, badge, chart_panel, line, sparkline, verdict, wrap
 from nntui.views.neighbours import LISTED, neighbours_panel
+from nntui.views.overviews import OVERVIEWS
 from nntui.views.postulates import changes_panel, working_panel
 from nntui.views.scatter import Mark, scatter
 
@@ -22,9 +25,21 @@ class ConformalView(View):
     unit = "test sample"
     detail_name = "changes"
     focus_name = "label"
+    more_panels = tuple(OVERVIEWS)
     parts = (
-        *("nearest", "distances", "prediction", "d", "s", "score", "changes", "rank", "p_value"),
-        *("set", "truth", "errors", "false_p_value"),
+        *(
+            "nearest",
+            "distances",
+            "prediction",
+            "marks",
+            "d",
+            "s",
+            "score",
+            "changes",
+            "rank",
+            "p_value",
+        ),
+        *("set", "truth", "errors", "false_p_value", "cost"),
     )
     about = (
         "◎ is a test sample, and Nearest Neighbour gives it the label of the nearest training "
@@ -37,6 +52,7 @@ class ConformalView(View):
         super().__init__(run)
         self.measure = run.settings.conformity
         self.label: int | None = None  # none chosen: follow the sample's most telling label
+        self.training_row: int | None = None  # one that a lesson points at
         self._explained: tuple[int, Explanation] | None = None
 
     @property
@@ -67,6 +83,22 @@ class ConformalView(View):
         listed = max(LISTED, self.run.settings.k + 1)
         return neighbours_at(self.explanation.distances[None], self.run.training.labels, listed)
 
+    @property
+    def training_position(self) -> int:
+        train = self.run.split.train.tolist()
+        if self.training_row not in train:
+            raise InputError("set `row` to the row number of a training sample")
+        return int(train.index(self.training_row))
+
+    def point_at(self, label: int | None, row: int | None) -> None:
+        self.label, self.training_row = label, row
+
+    def facts(self) -> Facts:
+        return conformal_facts(self)
+
+    def panel(self, slot: str) -> Panel:
+        return OVERVIEWS[slot](self) if slot in OVERVIEWS else super().panel(slot)
+
     def go_to(self, position: int) -> None:
         super().go_to(position)
         self.label = None
@@ -93,8 +125,10 @@ class ConformalView(View):
             ("s", "same", chosen.nearest_same),
             ("d", "different", chosen.nearest_different),
         ):
-            if at is not None and not {glyph, "nearest"} & {*self.hidden}:
+            if at is not None and not {glyph, "nearest", "marks"} & {*self.hidden}:
                 marks.append(Mark(train[at], glyph, f"on_{class_role(labels[at])}", meaning))
+        if self.training_row is not None:
+            marks.append(Mark(self.training_row, "!", "highlight", f"row {self.training_row}"))
         return scatter(self, train, marks)
 
     def table(self) -> Panel:

@@ -57,8 +57,8 @@ def neighbours_panel(view: View, row: int, train: Ints, found: Neighbours, k: in
         ]
 
     def draw(width: int, height: int) -> list[Text]:
-        below = vote(width)
-        room = max(height - 1 - len(below), 1)
+        above = vote(width)
+        room = max(height - 1 - len(above), 1)
         shown = places if room < min(k, len(places)) or unsolved else places[:room]
         short_names = max(map(len, view.dataset.class_names)) <= 5
         with_place = view.plane.width <= 2 and (width >= 50 or short_names)
@@ -66,7 +66,7 @@ def neighbours_panel(view: View, row: int, train: Ints, found: Neighbours, k: in
         bar_width = 0 if view.hidden or with_place else min(width - 42, 24)
         rows = [entry(place, min(14, max(5, width - 25)), with_place, bar_width) for place in shown]
         table = columns([header, *rows], "<><<><<", gap=1 if width < 44 else 2)
-        return [*below, *table]
+        return [*above, *table]
 
     title = f"Neighbours of row {row} {coordinates(view, row)}".rstrip()
     return Panel(title, draw, "▸ votes" * (not unsolved), pinned=2 + (k > 1))

@@ -7,6 +7,7 @@ from rich.text import Text
 from nntui.engine.explanation import Postulate
 from nntui.text import counted, number
 from nntui.views import wording
+from nntui.views.facts import WORKING
 from nntui.views.lines import (
     BLOCKS,
     Panel,
@@ -19,6 +20,7 @@ from nntui.views.lines import (
     name_of,
     wrap,
 )
+from nntui.views.neighbours import coordinates
 
 if TYPE_CHECKING:
     from nntui.views.conformal import ConformalView
@@ -54,7 +56,11 @@ def working_panel(view: "ConformalView") -> Panel:
         ]
 
     def draw(width: int, height: int) -> list[Text]:
-        below = [] if view.hidden else [*_sentence(view, width), _strip(view, width)]
+        below = (
+            []
+            if {*view.hidden} & {*WORKING[:-1]}
+            else [*_sentence(view, width), _strip(view, width)]
+        )
         room = max(height - 1 - len(below), 2)
         first = min(max(0, chosen.label - room // 2), max(0, len(postulates) - room))
         shown = postulates[first : first + room]
@@ -109,10 +115,10 @@ def changes_panel(view: "ConformalView") -> Panel:
     shown = train.argsort().tolist() if every else changed[:MOST_CHANGES].tolist()
     solved = "rank" not in view.hidden
 
-    def change(old: float, new: float, moved: bool, part: str = "") -> Text:
+    def change(old: float, new: float, moved: bool) -> Text:
         if not moved or old == new:
             return line(number(old))
-        fresh = view.part(part or "changes", (number(new), "warning"))
+        fresh = view.part("changes", (number(new), "warning"))
         return line((f"{number(old)} → ", "muted"), fresh)
 
     def entry(at: int, width: int) -> list[Piece]:
@@ -120,8 +126,9 @@ def changes_panel(view: "ConformalView") -> Panel:
         crossed = rescoring.counted[at] != rescoring.counted_before[at]
         counts = "tie" if rescoring.tied[at] else "yes" if rescoring.counted[at] else "no"
         return [
-            str(train[at]),
+            (str(train[at]), "highlight" if train[at] == view.training_row else ""),
             badge(view.dataset, int(view.run.training.labels[at]), 10 if width >= 70 else 0),
+            coordinates(view, train[at]) if every else "",
             change(before.different[at], after.different[at], moved),
             change(before.same[at], after.same[at], moved),
             change(before.score[at], after.score[at], moved),
@@ -135,14 +142,23 @@ def changes_panel(view: "ConformalView") -> Panel:
                 "any training sample, as far as this measure looks."
             )
             return wrap(text, width)
-        header = ["row", "", "d", "s", "score", "in rank?" * solved]
+        header = [
+            "row",
+            "",
+            "at" * every * (view.plane.width <= 2),
+            "d",
+            "s",
+            "score",
+            "in rank?" * solved,
+        ]
         rows = [entry(at, width) for at in shown]
         if every:
             parts = [("d", chosen.different), ("s", chosen.same), ("score", chosen.score)]
             own = [view.part(name, (number(value), "strong")) for name, value in parts]
             label = badge(view.dataset, chosen.label, 10 if width >= 70 else 0)
-            rows.append([("◎", "test"), label, *own, "itself" * solved])
-        table = columns([header, *rows], "><>>><", gap=2 if width >= 54 else 1)
+            at, itself = coordinates(view, view.row), "itself" * solved
+            rows.append([("◎", "test"), label, at, *own, itself])
+        table = columns([header, *rows], "><>>>><", gap=2 if width >= 54 else 1)
         more = len(changed) - len(shown)
         return table + [line((f"and {more:,} more", "muted"))] * (more > 0)
 

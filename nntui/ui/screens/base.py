@@ -2,17 +2,22 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, cast
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
+from nntui.course.saved import Saved
+from nntui.text import printable
 from nntui.ui.screens.dialogs import Help
 from nntui.ui.widgets.job_bar import JobBar
 from nntui.ui.widgets.panel import PanelView
 from nntui.views.lines import Panel, clickable, line
+
+if TYPE_CHECKING:
+    from nntui.ui.app import NnApp
 
 FRAME_GAP = 0.015  # left free after each drawing, so that waiting keys are read before the next
 
@@ -54,6 +59,10 @@ class BaseScreen(Screen[None]):
         return self.query_one(f"#{id}", PanelView)
 
     @property
+    def saved(self) -> Saved:
+        return cast("NnApp", self.app).saved
+
+    @property
     def jobs(self) -> JobBar:
         return self.query_one(JobBar)
 
@@ -76,6 +85,8 @@ class BaseScreen(Screen[None]):
     def _draw_frame(self) -> None:
         self._redraw_due = False
         self.draw()
+        for problem in self.saved.news():
+            self.notify(printable(problem), severity="warning", markup=False, timeout=10)
         self.panel("keys").show(Panel("", self._key_line))
         self._drawn_at = time.monotonic()
         self.call_after_refresh(self._note_drawn)
@@ -124,7 +135,9 @@ class BaseScreen(Screen[None]):
         if self.jobs.job:
             self.jobs.cancel()
             self.cancelled()
-        elif len(self.app.screen_stack) > 2:  # the first is Textual's own, and empty
+        elif (
+            self.is_active and len(self.app.screen_stack) > 2
+        ):  # the first is Textual's own, and empty
             self.dismiss()
 
     def cancelled(self) -> None:

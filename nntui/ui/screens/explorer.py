@@ -9,7 +9,7 @@ from nntui import datasets
 from nntui.algorithms import ALGORITHMS
 from nntui.datasets import Dataset
 from nntui.errors import ChoiceNeeded, InputError
-from nntui.experiments.base import Request, Run, Settings, default_settings
+from nntui.experiments.base import BIRTHDAYS, Request, Run, Settings, default_settings
 from nntui.report import summary_of
 from nntui.text import printable
 from nntui.ui.screens.base import Hint
@@ -23,6 +23,8 @@ from nntui.views.lines import line
 class Explorer(Stepper):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("s", "summary", "Summary of the results"),
+        Binding("l", "lessons", "Lessons and practice"),
+        Binding("w", "sandbox", "Sandbox"),
         Binding("b", "birthday", "Change the birthday"),
         Binding("d", "dataset", "Change the data set"),
         Binding("o", "settings", "Settings: K, distance, ε…"),
@@ -33,6 +35,7 @@ class Explorer(Stepper):
     def __init__(self, request: Request, sample: int = 1, view: View | None = None) -> None:
         super().__init__()
         self.request, self.first_sample, self.view = request, sample, view
+        self.guest = view is not None  # opened from a lesson, on that lesson's scene
         self.runs: dict[Dataset, Run] = {}
 
     def hints(self) -> list[Hint]:
@@ -42,6 +45,7 @@ class Explorer(Stepper):
             Hint("d", "data", "dataset", 2),
             Hint("o", "settings", "settings", 1),
             Hint("s", "summary", "summary"),
+            Hint("esc", "back", "back") if self.guest else Hint("l", "lessons", "lessons"),
         ]
 
     def on_mount(self) -> None:
@@ -91,6 +95,8 @@ class Explorer(Stepper):
             self.runs = {}
         self.request, self.view, self.about = request, view, view.about
         self.runs[view.dataset] = view.run
+        if not self.guest and request.settings.seed in BIRTHDAYS:
+            self.saved.remember_birthday(request.settings.seed)
         self.redraw()
 
     def cancelled(self) -> None:
@@ -112,6 +118,17 @@ class Explorer(Stepper):
             self.app.push_screen(SummaryScreen(summary_of(request.algorithm).pages(runs)))
 
         self.jobs.start("Working", lambda: request.runs(known), show)
+
+    def action_lessons(self) -> None:
+        from nntui.course.pack import load_pack
+        from nntui.ui.screens.course import CourseScreen
+
+        self.app.push_screen(CourseScreen(load_pack()))
+
+    def action_sandbox(self) -> None:
+        from nntui.ui.screens.sandbox import SandboxScreen
+
+        self.app.push_screen(SandboxScreen())
 
     def action_birthday(self) -> None:
         def accept(text: str) -> None:

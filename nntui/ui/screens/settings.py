@@ -1,7 +1,7 @@
 """A form for any algorithm's settings, built from their declarations."""
 
-from collections.abc import Callable
-from typing import ClassVar
+from collections.abc import Callable, Collection
+from typing import ClassVar, Generic, TypeVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -17,21 +17,28 @@ from nntui.ui.widgets.choice import Choice
 from nntui.ui.widgets.panel import PanelView
 from nntui.views.lines import line, prose
 
+Chosen = TypeVar("Chosen", bound=Settings)
 
-class SettingsForm(Dialog[None]):
+
+class SettingsForm(Dialog[None], Generic[Chosen]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "apply", "Apply"),
         Binding("down", "app.focus_next", "Next"),
         Binding("up", "app.focus_previous", "Previous"),
     ]
 
-    def __init__(self, settings: Settings, apply: Callable[[Settings], object]) -> None:
+    def __init__(
+        self, settings: Chosen, apply: Callable[[Chosen], object], without: Collection[str] = ()
+    ) -> None:
         super().__init__()
+        self.offered = {
+            name: each for name, each in settings.declared().items() if name not in without
+        }
         self.settings, self.apply = settings, apply
 
     def compose(self) -> ComposeResult:
         rows = []
-        for name, (label, _, kind) in self.settings.declared().items():
+        for name, (label, _, kind) in self.offered.items():
             value = as_text(getattr(self.settings, name))
             field = (
                 Choice(kind.choices, value, id=name)
@@ -51,7 +58,7 @@ class SettingsForm(Dialog[None]):
         )
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        if option := self.settings.declared().get(event.widget.id or ""):
+        if option := self.offered.get(event.widget.id or ""):
             self.query_one("#problem", PanelView).show(prose("", line((option.help, "muted"))))
 
     def on_input_submitted(self) -> None:
@@ -62,7 +69,7 @@ class SettingsForm(Dialog[None]):
             self.action_apply()
             return
         for name, value in type(self.settings)().values().items():
-            if name != "seed":
+            if name != "seed" and name in self.offered:
                 self._field(name).value = as_text(value)
 
     def _field(self, name: str) -> Input | Choice:
@@ -72,7 +79,7 @@ class SettingsForm(Dialog[None]):
 
     def action_apply(self) -> None:
         try:
-            typed = {name: self._field(name).value for name in self.settings.declared()}
+            typed = {name: self._field(name).value for name in self.offered}
             settings = self.settings.updated(typed)
         except InputError as error:
             self.complain(error)

@@ -8,9 +8,9 @@ from textual.widget import Widget
 from textual.widgets import Digits
 
 from nntui.report.blocks import Block, Charts, Figure, Figures, Heading, Paragraph, Table
-from nntui.report.text import table_lines
 from nntui.ui.widgets.panel import PanelView
-from nntui.views.lines import Panel, chart_panel, line, prose
+from nntui.views.lines import chart_panel, line, prose
+from nntui.views.pages import table_panel
 
 
 def block_widgets(blocks: Sequence[Block]) -> Iterator[Widget]:
@@ -22,7 +22,7 @@ def block_widgets(blocks: Sequence[Block]) -> Iterator[Widget]:
                 styled = line((f"! {text}", "callout") if warning else text)
                 yield PanelView(prose("", styled), classes="text" if warning else "text spaced")
             case Table():
-                yield PanelView(_table(block), classes="text spaced")
+                yield PanelView(table_panel(block), classes="text spaced")
             case Figures(figures):
                 for first in range(0, len(figures), 2):
                     yield Horizontal(*map(_card, figures[first : first + 2]), classes="cards")
@@ -32,12 +32,6 @@ def block_widgets(blocks: Sequence[Block]) -> Iterator[Widget]:
                     views = [PanelView(panel, classes="boxed") for panel in panels]
                     yield Horizontal(*views, classes="charts")
                 yield PanelView(prose("", caption), classes="text")
-
-
-def _table(table: Table) -> Panel:
-    header, *rows = table_lines(table)
-    lines = [line((header, "muted")), *map(line, rows)]
-    return Panel("", lambda width, height: lines)
 
 
 def _card(figure: Figure) -> Widget:

@@ -1,0 +1,101 @@
+"""Reads what a student typed, and judges it against a fact."""
+
+import math
+import re
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+from nntui.engine.predictions import Share
+from nntui.views.base import Fact, Value
+
+NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,2})?"
+# Working from the three decimals on the screen may move a result this far.
+ROUNDING = 0.002
+COARSE = 0.05
+FORMS = "Type a number such as 0.143, 1/7, 14.3% or inf."
+
+
+class Typed(NamedTuple):
+    value: float
+    last_place: float  # what the last digit is worth; 0 if the form is exact
+
+
+class Verdict(NamedTuple):
+    """`again` costs no attempt: the answer could not be read, or needs more digits."""
+
+    outcome: Literal["right", "wrong", "again"]
+    message: str = ""
+
+
+def read_number(text: str) -> Typed | None:
+    text = text.lower().replace(" ", "").replace("−", "-").replace("∞", "inf")
+    thousands = re.fullmatch(r"[1-9]\d{0,2}(,\d{3}){2,}", text)
+    text = text.replace(",", "" if thousands else ".")
+    if re.fullmatch(r"[-+]?inf(inity)?", text):
+        return Typed(float(text), 0)
+    if root := re.fullmatch(r"(?:√|sqrt)\(?(\d+\.?\d*)\)?", text):
+        return Typed(math.sqrt(float(root[1])), 0)
+    if written := re.fullmatch(rf"({NUMBER})(%?)", text):
+        digits = Decimal(written[1]).scaleb(-2 if written[2] else 0)
+        return Typed(float(digits), 10.0 ** int(digits.as_tuple().exponent))
+    if text.count("/") == 1:
+        top, bottom = map(read_number, text.split("/"))
+        if top and bottom:
+            value = top.value / bottom.value if bottom.value else top.value * math.inf
+            return None if math.isnan(value) else Typed(value, 0)
+    return None
+
+
+def _amount(value: Value) -> float:
+    assert not isinstance(value, str | frozenset)
+    return value.value if isinstance(value, Share) else float(value)
+
+
+def _rounds_to(typed: Typed, value: Value) -> bool:
+    """Rounding and cutting off both pass: 6/7 may be 0.857 or 0.86 or 0.85."""
+    amount = _amount(value)
+    if math.isclose(typed.value, amount, rel_tol=1e-9, abs_tol=1e-12):
+        return True
+    if isinstance(value, int) or math.isinf(amount):
+        return False
+    short = (amount - typed.value) * math.copysign(1, amount)
+    if -0.5 * typed.last_place - 1e-12 <= short < typed.last_place * (1 - 1e-9):
+        return True
+    return isinstance(value, float) and abs(short) <= ROUNDING * abs(amount)
+
+
+def _agrees(typed: Typed, value: Value) -> bool:
+    amount = _amount(value)
+    return _rounds_to(typed, value) and math.isclose(
+        typed.value, amount, rel_tol=COARSE, abs_tol=1e-12
+    )
+
+
+def judge(fact: Fact, answer: str | frozenset[str]) -> Verdict:
+    if isinstance(fact.value, str | frozenset):
+        if answer == fact.value:
+            return Verdict("right")
+        return Verdict(
+            "wrong", next((why for slip, why in fact.slips if slip == answer), "Not quite.")
+        )
+    assert isinstance(answer, str)
+    if isinstance(fact.value, int) and re.fullmatch(r"\d{1,3},\d{3}", answer):
+        answer = answer.replace(",", "")  # a count has no decimals
+    if (typed := read_number(answer)) is None:
+        return Verdict("again", FORMS)
+    slips = [
+        (abs(_amount(slip) - typed.value), why)
+        for slip, why in fact.slips
+        if _agrees(typed, slip)
+        and not math.isclose(_amount(slip), _amount(fact.value), rel_tol=ROUNDING)
+    ]
+    exactly_a_slip = any(not gap > 1e-12 for gap, _ in slips)
+    if _agrees(typed, fact.value) and not exactly_a_slip:
+        return Verdict("right")
+    if slips:
+        return Verdict("wrong", min(slips, key=lambda slip: slip[0])[1])
+    if _rounds_to(typed, fact.value) and typed.last_place < 1:
+        return Verdict("again", "Close. Give another digit or two, or a fraction.")
+    return Verdict(
+        "wrong", f"Not quite: that is too {'high' if typed.value > _amount(fact.value) else 'low'}."
+    )

@@ -1,0 +1,163 @@
+"""Reads a folder of lesson files. They are TOML, so they hold data and nothing that could run."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from charset_normalizer import from_bytes
+
+from nntui.course.lesson import FORMAT_VERSION, Choice, Fault, Lesson, Mistake, Pack, Step
+from nntui.datasets import Dataset
+from nntui.errors import InputError
+from nntui.experiments.examples import example
+from nntui.files import package_folder, write_atomically
+from nntui.text import printable
+
+LARGEST_FILE = 1_000_000
+Keys = dict[str, Any]
+SHARED: Keys = {"algorithm": str, "data": str, "settings": dict}
+LESSON: Keys = {"format_version": int, "title": str, "about": str, "examples": dict, "steps": list}
+STEP: Keys = {
+    **dict.fromkeys(
+        ("name", "title", "text", "highlight", "question", "ask", "hint", "worked"), str
+    ),
+    **dict.fromkeys(("show", "reveal", "hide", "choices", "mistakes"), list),
+    "sample": int,
+    "row": int,
+    "label": str,
+}
+KINDS = {
+    str: "text in quotes",
+    int: "a whole number",
+    list: "a [list]",
+    dict: "a table",
+    bool: "true or false",
+}
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
+    close = get_close_matches(name, known := list(known), 1)
+    remedy = f"did you mean {close[0]!r}?" if close else f"use one of: {', '.join(known)}"
+    return InputError(f"there is no {what} {name!r}; {remedy}")
+
+
+def load_pack(folder: Path | None = None) -> Pack:
+    """Every lesson that can be read, in the order of the file names, and the faults of the rest."""
+    pack = Pack("" if folder is None else folder.resolve().name, [], [])
+    files = sorted((folder or package_folder("nntui.lessons")).glob("*.toml"))
+    if not files:
+        raise InputError(f"{folder} holds no lesson files; `nntui lessons new DIR` starts a pack")
+    for path in files:
+        lesson = read_lesson(path, pack.faults)
+        if lesson and any(each.name == lesson.name for each in pack.lessons):
+            pack.faults.append(
+                Fault(lesson.file, "", f"a second lesson {lesson.name!r}; rename the file")
+            )
+        elif lesson:
+            pack.lessons.append(lesson)
+    return pack
+
+
+def new_pack(folder: Path) -> Path:
+    try:
+        if any(folder.glob("*.toml")):
+            raise InputError(f"{folder} already holds lessons; choose another folder")
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make {folder}: {error.strerror}") from None
+    first = folder / "01-first-lesson.toml"
+    write_atomically(first, Path(__file__).with_name("scaffold.toml").read_text(encoding="utf-8"))
+    return first
+
+
+def read_lesson(path: Path, faults: list[Fault]) -> Lesson | None:
+    """A lesson with its sound steps. Each of the others adds to `faults`."""
+    file = printable(path.name)
+    try:
+        table = _parsed(path)
+        _check(table, LESSON | SHARED, required=("title", "steps"))
+        examples = {name: _example(name, each) for name, each in table.get("examples", {}).items()}
+    except InputError as error:
+        faults.append(Fault(file, "", str(error)))
+        return None
+    shared, steps = {key: table[key] for key in SHARED if key in table}, dict[str, Step]()
+    for number, entry in enumerate(table["steps"], start=1):
+        try:
+            step = _step(entry, shared)
+            if steps.setdefault(step.name, step) is not step:
+                raise InputError("another step has this name; progress needs each to have its own")
+        except InputError as error:
+            name = entry.get("name", number) if isinstance(entry, dict) else number
+            faults.append(Fault(file, str(name), str(error)))
+    name = re.sub(r"^\d+[-_ ]", "", printable(path.stem))
+    title, about = (" ".join(table.get(key, "").split()) for key in ("title", "about"))
+    return Lesson(name, file, title, about, (*steps.values(),), examples)
+
+
+def _parsed(path: Path) -> dict[str, Any]:
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise InputError("the file is over 1 MB; split it into several lessons")
+        text = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+        table: dict[str, Any] = _cleaned(tomllib.loads(str(text or "")))
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"not valid TOML: {error}; check the quotes and brackets there") from None
+    if (version := table.get("format_version")) != FORMAT_VERSION:
+        remedy = (
+            "upgrade nntui" if version else f"start the file with format_version = {FORMAT_VERSION}"
+        )
+        raise InputError(f"format_version is {version or 'missing'}; {remedy}")
+    return table
+
+
+def _cleaned(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {printable(key): _cleaned(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_cleaned(each) for each in value]
+    return "\n".join(map(printable, value.split("\n"))).strip() if isinstance(value, str) else value
+
+
+def _check(table: Any, keys: Keys, required: Iterable[str]) -> None:
+    if not isinstance(table, dict):
+        raise InputError(f"{table!r} must be a table with the keys {', '.join(keys)}")
+    for key, value in table.items():
+        if key not in keys:
+            raise unknown("key", key, keys)
+        if type(value) is not keys[key]:
+            raise InputError(f"`{key}` must be {KINDS[keys[key]]}")
+    for key in required:
+        if not table.get(key):
+            raise InputError(f"`{key}` is missing or empty; add it")
+
+
+def _example(name: str, table: Any) -> Dataset:
+    try:
+        _check(table, {"train": list, "test": list, "features": list}, required=["train"])
+        return example(name, table["train"], table.get("test", []), table.get("features", []))
+    except InputError as error:
+        raise InputError(f"example {name}: {error}") from None
+
+
+def _step(table: Any, shared: Keys) -> Step:
+    _check(table, STEP | SHARED, required=("name", "title", "text"))
+    given = shared | table | {"settings": shared.get("settings", {}) | table.get("settings", {})}
+    for key in ("show", "reveal", "hide"):
+        given[key] = tuple(map(str, given.get(key, ())))
+    for each in given.get("choices", ()):
+        _check(each, {"text": str, "say": str, "right": bool}, required=["text"])
+    for each in given.get("mistakes", ()):
+        _check(each, {"answer": str, "say": str}, required=("answer", "say"))
+    given["choices"] = tuple(Choice(**each) for each in given.get("choices", ()))
+    given["mistakes"] = tuple(Mistake(**each) for each in given.get("mistakes", ()))
+    step = Step(**given)
+    if bool(step.question) != bool(step.ask or step.choices) or (step.ask and step.choices):
+        raise InputError("a `question` goes with either `ask` or `choices`; give it one of them")
+    if step.choices and sum(each.right for each in step.choices) != 1:
+        raise InputError("mark exactly one of the `choices` with right = true")
+    return step

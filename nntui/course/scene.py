@@ -1,0 +1,138 @@
+"""A step set up on the engine: its view, its panels, and its text with the numbers filled in."""
+
+import re
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from typing import Protocol, runtime_checkable
+
+from nntui.algorithms import ALGORITHMS, Algorithm
+from nntui.course.lesson import OWN_BIRTHDAY, Lesson, Step
+from nntui.course.pack import unknown
+from nntui.datasets import BUNDLED, Dataset, load
+from nntui.engine.predictions import Share
+from nntui.errors import InputError
+from nntui.experiments.base import Request, Run, Settings, default_settings
+from nntui.report import summary_of
+from nntui.report.blocks import fraction
+from nntui.text import brief, number, percent
+from nntui.views import view_of
+from nntui.views.base import SLOTS, Fact, Value, View
+from nntui.views.lines import Panel
+from nntui.views.pages import page_panel
+
+PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
+PAGE = "summary:"
+
+
+@runtime_checkable
+class Pointable(Protocol):
+    def point_at(self, label: int | None, row: int | None) -> None: ...
+
+
+@lru_cache(maxsize=16)
+def _run(algorithm: Algorithm, dataset: Dataset, settings: Settings) -> Run:
+    return Request(algorithm, (dataset,), settings).run(dataset)
+
+
+def written(value: Value, style: str = "") -> str:
+    if isinstance(value, str | frozenset):
+        return value if isinstance(value, str) else f"{{{', '.join(sorted(value))}}}"
+    amount = value.value if isinstance(value, Share) else value
+    match style:
+        case "":
+            if isinstance(value, Share):
+                return fraction(value)
+            return f"{value:,}" if isinstance(value, int) else brief(value)
+        case "decimal":
+            return number(amount, 4)
+        case "short":
+            return brief(amount)
+        case "percent":
+            return percent(amount)
+    raise unknown("number style", style, ("decimal", "short", "percent"))
+
+
+class Scene:
+    def __init__(self, lesson: Lesson, step: Step, birthday: int) -> None:
+        self.lesson, self.step, self.birthday = lesson, step, birthday
+        if step.algorithm not in ALGORITHMS:
+            raise unknown("algorithm", step.algorithm, ALGORITHMS)
+        if step.data not in lesson.examples and step.data not in BUNDLED:
+            raise unknown("data set", step.data, [*lesson.examples, *BUNDLED])
+        algorithm = ALGORITHMS[step.algorithm]
+        dataset = lesson.examples[step.data] if step.data in lesson.examples else load(step.data)
+        own = {"seed": birthday} if step.settings.get("seed") == OWN_BIRTHDAY else {}
+        settings = default_settings(algorithm).updated(step.settings | own)
+        self.request = Request(algorithm, (dataset,), settings)
+        self.run = _run(algorithm, dataset, settings)
+
+    def new_view(self) -> View:
+        step, view = self.step, view_of(self.request.algorithm, self.run)
+        if not 1 <= abs(step.sample) <= view.count:
+            raise InputError(f"`sample` must be from 1 to {view.count}, or -1 for the last")
+        view.go_to(step.sample - 1 if step.sample > 0 else view.count + step.sample)
+        names = view.dataset.class_names
+        if step.label is not None and step.label not in names:
+            raise unknown("label", step.label, names)
+        if isinstance(view, Pointable):
+            view.point_at(None if step.label is None else names.index(step.label), step.row)
+        for part in (*step.hide, *filter(None, [step.highlight])):
+            if part not in view.parts:
+                raise unknown("part", part, view.parts)
+        return view
+
+    @cached_property
+    def view(self) -> View:
+        return self.new_view()
+
+    def fact(self, reference: str) -> Fact:
+        """A fact's name, then any `key=value` that moves it away from this step's scene."""
+        name, *changes = reference.split() or [""]
+        if changes:
+            return Scene(self.lesson, self._moved(changes), self.birthday).fact(name)
+        facts = self.view.facts()
+        if name not in facts:
+            raise unknown("fact", name, facts)
+        return facts[name]()
+
+    def _moved(self, changes: list[str]) -> Step:
+        step = self.step
+        for change in changes:
+            key, _, value = change.partition("=")
+            if key in ("sample", "row"):
+                if not re.fullmatch(r"-?\d{1,9}", value):
+                    raise InputError(f"{change!r} needs a whole number")
+                step = (
+                    replace(step, sample=int(value))
+                    if key == "sample"
+                    else replace(step, row=int(value))
+                )
+            elif key == "label":
+                step = replace(step, label=value)
+            elif key == "data":
+                step = replace(step, data=value, sample=1, label=None, row=None)
+            else:
+                step = replace(step, settings=step.settings | {key: value})
+        return step
+
+    def fill(self, text: str) -> str:
+        """Only names are looked up here. Nothing in the braces is ever evaluated."""
+
+        def value(found: re.Match[str]) -> str:
+            if found[0] in ("{{", "}}"):
+                return found[0][0]
+            if found[1] is None:
+                raise InputError("a brace has no partner; write {{ or }} for a brace itself")
+            reference, _, style = found[1].partition(":")
+            return written(self.fact(reference).value, style.strip())
+
+        return PLACEHOLDER.sub(value, text)
+
+    def panel(self, name: str) -> Panel:
+        pages = {
+            PAGE + page.title: page for page in summary_of(self.request.algorithm).pages([self.run])
+        }
+        own = (*SLOTS, *getattr(self.view, "more_panels", ()))
+        if name not in own and name not in pages:
+            raise unknown("panel", name, [*own, *pages])
+        return self.view.panel(name) if name in own else page_panel(pages[name])

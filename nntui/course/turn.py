@@ -1,0 +1,103 @@
+"""A student's turn at one step: what they have entered, and what they have been told."""
+
+from nntui.course.answers import Verdict, judge, read_number
+from nntui.course.lesson import OWN_BIRTHDAY, Lesson, Step
+from nntui.course.scene import Scene, written
+from nntui.errors import InputError
+from nntui.experiments.base import BIRTHDAYS
+from nntui.views.base import Fact, Value
+from nntui.views.lines import Panel
+
+DEFAULT_BIRTHDAY = 2512
+LONGEST_ANSWER = 24
+
+
+class Turn:
+    """A wrong answer earns feedback, a second the hint as well, and a third the worked answer."""
+
+    def __init__(self, lesson: Lesson, step: Step, birthday: int | None = None) -> None:
+        self.step = step
+        self.scene = scene = Scene(lesson, step, DEFAULT_BIRTHDAY if birthday is None else birthday)
+        self.title, self.text, self.question, self.hint, self.worked = map(
+            scene.fill, (step.title, step.text, step.question, step.hint, step.worked)
+        )
+        self.asks_birthday = step.ask == OWN_BIRTHDAY
+        self.fact = self._fact()
+        self.options = list(self.fact.choices) if self.fact else []
+        self.typed = f"{birthday:04d}" if self.asks_birthday and birthday else ""
+        self.cursor, self.ticked = 0, set[str]()
+        self.misses, self.feedback, self.hinted = 0, "", False
+        self.open, self.right = bool(step.question), False
+
+    def _fact(self) -> Fact | None:
+        step, fill = self.step, self.scene.fill
+        if step.choices:
+            (right,) = (fill(each.text) for each in step.choices if each.right)
+            slips = [(fill(each.text), fill(each.say)) for each in step.choices if each.say]
+            return Fact(right, (), slips, [fill(each.text) for each in step.choices])
+        if not step.ask or self.asks_birthday:
+            return None
+        fact = self.scene.fact(step.ask)
+        if isinstance(fact.value, str | frozenset) and not fact.choices:
+            raise InputError(f"{step.ask!r} can be quoted but not asked for; ask for another fact")
+        own = [(self._slip(fact, fill(each.answer)), fill(each.say)) for each in step.mistakes]
+        return fact._replace(slips=[*own, *fact.slips])
+
+    @staticmethod
+    def _slip(fact: Fact, answer: str) -> Value:
+        if isinstance(fact.value, frozenset):
+            return frozenset(filter(None, map(str.strip, answer.strip("{}").split(","))))
+        if isinstance(fact.value, str):
+            return answer
+        if (typed := read_number(answer)) is None:
+            raise InputError(f"the mistake {answer!r} must be a number, like the answer")
+        return typed.value
+
+    @property
+    def wants_set(self) -> bool:
+        return self.fact is not None and isinstance(self.fact.value, frozenset)
+
+    @property
+    def answer(self) -> str:
+        return written(self.fact.value) if self.fact else self.typed
+
+    def panels(self) -> dict[str, Panel]:
+        step, view = self.step, self.scene.view
+        # `hide` keeps out of sight what comes later; the fact's own parts show once it is answered.
+        view.hidden = {*step.hide, *(self.fact.hides if self.fact and self.open else ())}
+        view.highlighted = step.highlight or (step.ask if step.ask in view.parts else "")
+        names = step.show if self.open else step.reveal or step.show
+        return {name: self.scene.panel(name) for name in names}
+
+    def write(self, text: str) -> None:
+        self.typed = (self.typed + text)[:LONGEST_ANSWER]
+
+    def move(self, by: int) -> None:
+        self.cursor = (self.cursor + by) % max(len(self.options), 1)
+
+    def tick(self) -> None:
+        self.ticked ^= {self.options[self.cursor]}
+
+    def ask_for_help(self) -> None:
+        if self.hinted or not self.hint:
+            self.open = self.asks_birthday and self.open
+        self.hinted = True
+
+    def submit(self) -> None:
+        outcome, self.feedback = self._verdict()
+        self.right = outcome == "right"
+        if outcome == "wrong":
+            self.misses += 1
+            self.feedback = f"{self.typed}: {self.feedback}" if self.typed else self.feedback
+            self.typed = ""
+        self.hinted |= self.misses >= 2
+        self.open = not self.right and self.misses < 3
+
+    def _verdict(self) -> Verdict:
+        if self.fact is None:
+            if self.typed.isascii() and self.typed.isdigit() and int(self.typed) in BIRTHDAYS:
+                return Verdict("right")
+            return Verdict("again", "Type the day and then the month: 7 May is 0705.")
+        if self.wants_set:
+            return judge(self.fact, frozenset(self.ticked))
+        return judge(self.fact, self.options[self.cursor] if self.options else self.typed)

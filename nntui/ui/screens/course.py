@@ -1,0 +1,110 @@
+"""The list of lessons, with the way to practice and to the sandbox."""
+
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from nntui.course.lesson import Pack
+from nntui.ui.screens.base import BaseScreen, Hint
+from nntui.ui.screens.player import LessonScreen, PracticeScreen
+from nntui.ui.widgets.panel import PanelView
+from nntui.views.lines import Panel, Piece, clickable, columns, line, prose, shortened
+
+BAR = 8
+
+
+class CourseScreen(BaseScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down", "move(1)", "Next lesson", key_display="↑↓"),
+        Binding("up", "move(-1)", "Previous lesson", show=False),
+        Binding("enter", "open", "Open the lesson", key_display="⏎"),
+        Binding("p", "practice", "Practice questions"),
+        Binding("w", "sandbox", "Sandbox"),
+    ]
+    about = "Each lesson takes a few minutes, and opens where you left it."
+
+    def __init__(self, pack: Pack, first: int | None = None) -> None:
+        super().__init__()
+        self.pack, self.first = pack, first
+        self.current = first or 0
+        self.done: list[set[str]] = []
+
+    def body(self) -> ComposeResult:
+        yield PanelView(id="lessons", classes="boxed")
+        yield PanelView(id="blurb")
+
+    def hints(self) -> list[Hint]:
+        return [
+            Hint("↑↓", "choose", "move(1)"),
+            Hint("⏎", "open", "open"),
+            Hint("p", "practice", "practice"),
+            Hint("w", "sandbox", "sandbox"),
+            Hint("esc", "back", "back")
+            if len(self.app.screen_stack) > 2
+            else Hint("q", "quit", "app.quit"),
+        ]
+
+    def on_mount(self) -> None:
+        self._catch_up()
+        if self.first is not None:
+            self.action_open(self.first)
+
+    def _catch_up(self, _: object = None) -> None:
+        """Read the progress again, and move on to the first lesson from here that is unfinished."""
+        lessons = self.pack.lessons
+        self.done = [self.saved.finished(self.pack.name, lesson) for lesson in lessons]
+        ahead = range(self.current, len(lessons))
+        self.current = next((at for at in ahead if not self._complete(at)), self.current)
+        self.redraw()
+
+    def _complete(self, at: int) -> bool:
+        return len(self.done[at]) == len(self.pack.lessons[at].steps)
+
+    def draw(self) -> None:
+        lessons = self.pack.lessons
+        complete = sum(map(self._complete, range(len(lessons))))
+        name = f" · {self.pack.name}" if self.pack.name else ""
+        self.set_title(
+            line(("Lessons", "key"), name), line(f"{complete} of {len(lessons)} finished")
+        )
+        self.panel("lessons").show(Panel("", self._list))
+        self.panel("blurb").show(prose("", lessons[self.current].about))
+
+    def _list(self, width: int, height: int) -> list[Text]:
+        def entry(at: int) -> list[Piece]:
+            lesson, here = self.pack.lessons[at], at == self.current
+            done, steps = len(self.done[at]), len(lesson.steps)
+            filled = BAR * done // steps
+            return [
+                ("▸" if here else " ", "key"),
+                (str(at + 1), "muted"),
+                (shortened(lesson.title, max(10, min(48, width - 28))), "key" if here else ""),
+                line(("━" * filled, "good"), ("─" * (BAR - filled), "faint")),
+                ("✓", "good") if self._complete(at) else (f"{done}/{steps}", "muted"),
+                (lesson.about if width > 110 else "", "muted"),
+            ]
+
+        count = len(self.pack.lessons)
+        start = min(max(0, self.current - height // 2), max(0, count - height))
+        shown = range(start, min(count, start + height))
+        rows = columns([[""] * 6, *map(entry, shown)], "<><<><")[1:]
+        return [clickable(row, f"open({at})") for at, row in zip(shown, rows, strict=True)]
+
+    def action_move(self, by: int) -> None:
+        self.current = (self.current + by) % len(self.pack.lessons)
+        self.redraw()
+
+    def action_open(self, at: int | None = None) -> None:
+        self.current = self.current if at is None else at
+        screen = LessonScreen(self.pack, self.pack.lessons[self.current], self.done[self.current])
+        self.app.push_screen(screen, self._catch_up)
+
+    def action_practice(self) -> None:
+        self.app.push_screen(PracticeScreen())
+
+    def action_sandbox(self) -> None:
+        from nntui.ui.screens.sandbox import SandboxScreen
+
+        self.app.push_screen(SandboxScreen())

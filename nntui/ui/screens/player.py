@@ -1,0 +1,233 @@
+"""Plays steps: a few sentences and a question, beside the stepper's own panels."""
+
+import random
+from typing import ClassVar
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container
+
+from nntui.course.card import card
+from nntui.course.lesson import Lesson, Pack, Step
+from nntui.course.practice import practice_step
+from nntui.course.turn import Turn
+from nntui.errors import InputError
+from nntui.text import printable
+from nntui.ui.screens.base import BaseScreen, Hint
+from nntui.ui.screens.explorer import Explorer
+from nntui.ui.widgets.panel import PanelView
+from nntui.views.lines import Panel, line, prose
+
+WIDE = 120
+ANSWER_KEYS = "0123456789.,/%+-−()∞√ einftysr"  # q is typed only after s, as in sqrt
+NARROW_PANELS = {"plot", "table", "trend", "predictions"}
+
+
+class Player(BaseScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "answer", "Answer, or go on", key_display="⏎"),
+        Binding("right", "go(1)", "Skip ahead", key_display="→"),
+        Binding("left", "go(-1)", "Go back a step", key_display="←"),
+        Binding("down", "move(1)", "Choose an answer", key_display="↑↓"),
+        Binding("up", "move(-1)", "Choose the one before", show=False),
+        Binding("space", "tick", "Tick a label for a set"),
+        Binding("h", "hint", "Hint, then the answer"),
+        Binding("x", "explore", "Explore from here"),
+        Binding("pagedown", "turn_page(1)", "Scroll lists down", show=False),
+        Binding("pageup", "turn_page(-1)", "Scroll lists up", show=False),
+    ]
+    about = (
+        "Type a number as 0.143, 1/7, 14.3% or inf. A wrong answer gets you feedback, "
+        "then a hint, then the worked answer."
+    )
+
+    def __init__(self, position: int) -> None:
+        super().__init__()
+        self.position = position
+        self.turns: dict[int, Turn] = {}
+        self._shown: tuple[Turn, bool] | None = None
+
+    def step_at(self, position: int) -> tuple[Lesson, Step]:
+        raise NotImplementedError
+
+    def title_line(self) -> tuple[Text, Text]:
+        raise NotImplementedError
+
+    def finished(self, turn: Turn) -> None:
+        """The student has read this step, or has seen the answer to its question."""
+
+    def body(self) -> ComposeResult:
+        panels = Container(*(PanelView(classes="boxed") for _ in range(2)), id="figures")
+        yield Container(panels, PanelView(id="card"), id="stage")
+
+    def on_resize(self) -> None:
+        self.set_class(self.size.width >= WIDE, "wide")
+        self.redraw()
+
+    @property
+    def turn(self) -> Turn:
+        if self.position not in self.turns:
+            lesson, step = self.step_at(self.position)
+            try:
+                turn = Turn(lesson, step, self.saved.birthday)
+                turn.panels()
+            except InputError as error:  # a pack that was never checked; the rest may be sound
+                problem = printable(str(error)).replace("{", "{{").replace("}", "}}")
+                turn = Turn(lesson, Step(step.name, "This step has a fault", problem))
+            self.turns[self.position] = turn
+        return self.turns[self.position]
+
+    def hints(self) -> list[Hint]:
+        turn = self.turn
+        asking = [
+            *[Hint("↑↓", "choose", "move(1)")] * bool(turn.options),
+            *[Hint("space", "tick", "tick")] * turn.wants_set,
+            Hint("⏎", "answer", "answer"),
+            *[Hint("h", "show me" if turn.hinted else "hint", "hint")] * bool(turn.fact),
+        ]
+        return [
+            *(asking if turn.open else [Hint("⏎", "next", "answer")]),
+            Hint("←", "back", "go(-1)"),
+            *[Hint("→", "skip", "go(1)")] * turn.open,
+            Hint("x", "explore", "explore", 1),
+            Hint("esc", "lessons", "back", 2),
+        ]
+
+    def draw(self) -> None:
+        turn, roomy = self.turn, self.has_class("wide")
+        self.set_title(*self.title_line())
+        self.panel("card").show(
+            Panel("", lambda width, _: card(turn, width, roomy or not turn.step.show))
+        )
+        if self._shown == (turn, turn.open):
+            return
+        self._shown = turn, turn.open
+        try:
+            panels = turn.panels()
+        except InputError as error:
+            panels = {"": prose("This step has a fault", printable(str(error)))}
+        figures = self.query_one("#figures")
+        figures.display = bool(panels)
+        figures.set_class(set(panels) <= NARROW_PANELS, "paired")
+        for at, widget in enumerate(figures.query(PanelView)):
+            widget.display = at < len(panels)
+            if widget.display:
+                widget.show([*panels.values()][at])
+
+    def on_key(self, event: events.Key) -> None:
+        turn, character = self.turn, event.character or ""
+        if not turn.open or turn.options:
+            return
+        if event.key == "backspace":
+            turn.typed = turn.typed[:-1]
+        elif event.is_printable and (character.lower() in ANSWER_KEYS or turn.typed.endswith("s")):
+            turn.write(character)
+        else:
+            return
+        event.stop()
+        self.redraw()
+
+    def on_paste(self, event: events.Paste) -> None:
+        if self.turn.open:
+            self.turn.write(printable(event.text).strip())
+            self.redraw()
+
+    def action_answer(self) -> None:
+        turn = self.turn
+        if not turn.open:
+            self.finished(turn)
+            self.action_go(1)
+            return
+        turn.submit()
+        if turn.asks_birthday and turn.right:
+            self.saved.remember_birthday(int(turn.typed))
+            self.turns = {self.position: turn}  # the others were set up for the old birthday
+        if not turn.open:
+            self.finished(turn)
+        self.redraw()
+
+    def action_go(self, by: int) -> None:
+        if by > 0 and not self.turn.open:
+            self.finished(self.turn)
+        self.position = max(0, self.position + by)
+        self.redraw()
+
+    def action_move(self, by: int) -> None:
+        self.turn.move(by)
+        self.redraw()
+
+    def action_tick(self) -> None:
+        if self.turn.wants_set and self.turn.open:
+            self.turn.tick()
+            self.redraw()
+
+    def action_pick(self, at: int) -> None:
+        self.turn.cursor = at
+        if self.turn.wants_set:
+            self.action_tick()
+        elif self.turn.open:
+            self.action_answer()
+
+    def action_hint(self) -> None:
+        self.turn.ask_for_help()
+        self.redraw()
+
+    def action_explore(self) -> None:
+        scene = self.turn.scene
+        self.app.push_screen(Explorer(scene.request, view=scene.new_view()))
+
+    def action_turn_page(self, direction: int) -> None:
+        for widget in self.query("#figures PanelView").results(PanelView):
+            if widget.display:
+                widget.turn_page(direction)
+
+
+class LessonScreen(Player):
+    def __init__(self, pack: Pack, lesson: Lesson, done: set[str]) -> None:
+        unfinished = (at for at, step in enumerate(lesson.steps) if step.name not in done)
+        super().__init__(next(unfinished, 0))
+        self.pack, self.lesson, self.done = pack, lesson, done
+
+    def step_at(self, position: int) -> tuple[Lesson, Step]:
+        return self.lesson, self.lesson.steps[position]
+
+    def title_line(self) -> tuple[Text, Text]:
+        dots = [
+            ("◉", "key")
+            if at == self.position
+            else ("●", "good")
+            if step.name in self.done
+            else ("○", "muted")
+            for at, step in enumerate(self.lesson.steps[:20])
+        ]
+        number = self.pack.lessons.index(self.lesson) + 1
+        place = f" {self.position + 1} of {len(self.lesson.steps)}"
+        return line((f"Lesson {number}", "key"), f" · {self.lesson.title}"), line(*dots, place)
+
+    def finished(self, turn: Turn) -> None:
+        if turn.step.name not in self.done:
+            self.done.add(turn.step.name)
+            self.saved.finish(self.pack.name, self.lesson, turn.step.name)
+
+    def action_go(self, by: int) -> None:
+        super().action_go(by)
+        if self.position == len(self.lesson.steps):
+            self.position -= 1
+            self.action_back()
+
+
+class PracticeScreen(Player):
+    def __init__(self, seed: int | None = None) -> None:
+        super().__init__(0)
+        self.seed = random.randrange(10_000) if seed is None else seed
+
+    def step_at(self, position: int) -> tuple[Lesson, Step]:
+        return practice_step(self.seed, position)
+
+    def title_line(self) -> tuple[Text, Text]:
+        closed = [turn for turn in self.turns.values() if not turn.open]
+        first_time = sum(turn.right and not turn.misses for turn in closed)
+        score = f"right first time: {first_time} of {len(closed)} · question {self.position + 1}"
+        return line(("Practice", "key"), f" · seed {self.seed}"), line(score)
