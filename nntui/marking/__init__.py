@@ -1,1 +1,1 @@
-"""Marking: claims, notebooks, mistakes and their diagnosis."""
+"""Marking: what students claim, whether it is right, and which mistakes would explain it."""

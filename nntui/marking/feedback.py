@@ -1,0 +1,130 @@
+"""What to tell a student about their numbers."""
+
+from nntui.marking.claims import Claim, Number
+from nntui.marking.mistakes import Mistake, Stack, in_order
+from nntui.marking.verdicts import Marked
+from nntui.report.blocks import Paragraph, Table, both
+from nntui.text import listing
+
+MOST_RIVALS = 3
+NO_PROOF = "Right numbers are consistent with correct code, but do not prove it."
+
+
+def doings(stack: Stack) -> str:
+    """Finishes "Code that …"."""
+    return "; and that ".join(mistake.does for mistake in in_order(stack))
+
+
+def lesson_command(mistake: Mistake) -> str:
+    return f"nntui lessons open {mistake.lesson}"
+
+
+def commands(steps: dict[str, str]) -> Table:
+    """In a table, so that no command is broken across lines."""
+    return Table(["for", "run"], [[purpose, command] for purpose, command in steps.items()], 2)
+
+
+def located(claim: Claim) -> str:
+    return f"{claim.text} ({claim.source})" if claim.source else claim.text
+
+
+def feedback(marked: Marked) -> list[Paragraph | Table]:
+    """The verdicts, then their cause and what to do about it."""
+    if marked.submission.problem:
+        return [Paragraph(f"This could not be marked: {marked.submission.problem}.")]
+    blocks: list[Paragraph | Table] = [Paragraph(" ".join(_verdicts(marked)))]
+    if marked.having("wrong"):
+        blocks.append(Paragraph(cause(marked)))
+        blocks += _remedies(marked) if marked.explanations else [_next_step(marked)]
+    return blocks
+
+
+def feedback_lines(marked: Marked) -> list[str]:
+    return [
+        text
+        for block in feedback(marked)
+        for text in (
+            [block.text]
+            if isinstance(block, Paragraph)
+            else [f"For {purpose}, run: {command}" for purpose, command in block.rows]
+        )
+    ]
+
+
+def _titles(numbers: list[Number], singular: str, plural: str) -> str:
+    verb = singular if len(numbers) == 1 else plural
+    return f"The {listing([number.title for number in numbers])} {verb}"
+
+
+def _verdicts(marked: Marked) -> list[str]:
+    correct = marked.having("correct")
+    missing = [number for number in marked.having("missing") if number in marked.asked]
+    if len(missing) == len(marked.asked):
+        return ["None of the assignment's numbers was found."]
+    sentences = []
+    if correct == marked.asked:
+        sentences.append(f"All the numbers are correct. {NO_PROOF}")
+    elif correct:
+        sentences.append(f"{_titles(correct, 'is', 'are')} correct.")
+    for number in marked.having("wrong"):
+        _, claim, expected, *_ = marked.numbers[number]
+        assert claim
+        sentences.append(f"The {number.title} should be {both(expected)}, not {claim.text}.")
+    if missing:
+        sentences.append(f"{_titles(missing, 'is', 'are')} missing.")
+    return [*sentences, *remarks(marked)]
+
+
+def remarks(marked: Marked) -> list[str]:
+    """Ties, doubts and a split that had to be guessed."""
+    alike: dict[tuple[bool, str], list[Number]] = {}
+    for number, each in marked.numbers.items():
+        if each.remark:
+            candidates = listing([located(claim) for claim in each.candidates], "or", most=5)
+            remark = f"{each.remark}: {candidates}" if candidates else each.remark
+            alike.setdefault((each.verdict == "correct", remark), []).append(number)
+    sentences = [
+        f"{_titles(numbers, 'has', 'have')} a tie at stake: {remark}."
+        if correct
+        else f"{_titles(numbers, 'is', 'are')} unclear: {remark}."
+        for (correct, remark), numbers in alike.items()
+    ]
+    if marked.guessed:
+        setup = next(iter(marked.setups.values()))
+        sentences.append(f"The numbers fit {setup.description()}, which is no mistake.")
+    return sentences
+
+
+def cause(marked: Marked) -> str:
+    if not marked.explanations:
+        return (
+            "No known mistake, alone or with others, gives these numbers. Check the seed and the "
+            "split, then compare sample by sample."
+        )
+    likeliest, *rivals = marked.explanations
+    text = f"The numbers are consistent with code that {doings(likeliest)}."
+    if rivals:
+        others = " Or it ".join(f"{doings(each)}." for each in rivals[:MOST_RIVALS])
+        return f"{text} But {len(rivals) + 1} explanations fit equally well. Perhaps it {others}"
+    chance = " That could be a match by chance, so take it only as a place to look."
+    return text if marked.confident else text + chance
+
+
+def _remedies(marked: Marked) -> list[Paragraph | Table]:
+    blocks: list[Paragraph | Table] = []
+    for mistake in in_order(marked.explanations[0]):
+        steps = {"the lesson": lesson_command(mistake)}
+        if example := marked.examples.get(mistake):
+            steps["an example"] = example.command
+        blocks += [Paragraph(mistake.remedy), commands(steps)]
+    return blocks
+
+
+def _next_step(marked: Marked) -> Table:
+    number = marked.having("wrong")[0]
+    setup = marked.setups[number.dataset]
+    split = ["--seed", str(setup.seed), *setup.settings.arguments(["test_size", "stratify"])]
+    words = " ".join(["--dataset", number.dataset, *split, *["--k 3"] * (number.k == 3)])
+    if number.k:
+        return commands({"our predictions": f"nntui --report --samples {words}"})
+    return commands({"your p-values, saved by np.save": f"nntui check p.npy {words}"})

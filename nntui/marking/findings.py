@@ -1,0 +1,213 @@
+"""The results in a notebook's outputs and Markdown, each told by its context, not its value."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from nntui.marking.cells import Cell, Line
+from nntui.marking.claims import Claim
+from nntui.marking.sentences import Reading, readings
+from nntui.marking.tracing import Tracer, parse
+from nntui.marking.values import UNKNOWN, Origin, Value, merged
+from nntui.marking.vocabulary import RESULTS, Meaning, named
+
+_HEADING = re.compile(r" {0,3}(#{1,6})(.*)|<h([1-6])>(.*)|\*\*([^*]+)\*\*:? *$")
+_WORDS = re.compile(r"[^\W\d_]{2,}")
+_RULE = re.compile(r"[-=+|: ─│┼]*")
+
+
+class Finding(NamedTuple):
+    claim: Claim
+    meaning: Meaning
+    in_output: bool
+    origins: frozenset[Origin]
+
+
+class Template(NamedTuple):
+    """One line that the code prints: its fixed words, and the values between them."""
+
+    words: frozenset[str]
+    values: list[Value]
+
+
+class Reader:
+    """Reads the cells in order, keeping track of the headings above each."""
+
+    def __init__(self, cells: list[Cell]) -> None:
+        self.tracer = Tracer()
+        self.findings: list[Finding] = []
+        self.shown: list[Claim] = []  # every number in an output, whatever it means
+        self._headings: dict[int, Meaning] = {}  # by level
+        for cell in cells:
+            if cell.is_code:
+                self._code(cell)
+            else:
+                self._markdown(cell)
+
+    @property
+    def _section(self) -> Meaning:
+        return Meaning().otherwise(*reversed(self._headings.values()))
+
+    def _enter(self, level: int, meaning: Meaning) -> None:
+        self._headings = {at: each for at, each in self._headings.items() if at < level}
+        self._headings[level] = meaning
+
+    def _markdown(self, cell: Cell) -> None:
+        label = earlier = Meaning()
+        for line, found in _read_lines(cell.lines):
+            said = named(line.text)
+            if heading := _HEADING.match(line.text):
+                self._enter(len(heading[1] or "") or int(heading[3] or 7), said)
+                label = earlier = Meaning()
+            for reading in found:
+                around = label.otherwise(earlier, self._section)
+                meaning = reading.meaning.otherwise(
+                    around if reading.bare else around._replace(quantity="")
+                )
+                self._add(reading, meaning, f"cell {cell.number}, Markdown line {line.number}")
+            if line.text.strip() and not found:
+                label = (
+                    said
+                    if line.text.rstrip("* ").endswith(":") or len(line.text) < 40
+                    else Meaning()
+                )
+            earlier = Meaning(said.dataset or earlier.dataset)
+        # The last words before a code cell introduce it, as a heading would.
+        self._enter(8, earlier)
+
+    def _code(self, cell: Cell) -> None:
+        tree = parse(cell.code)
+        printed, last = self.tracer.read(tree, cell.number) if tree else ([], Value())
+        behind = _values_behind([line for line in cell.lines if not line.is_value], printed)
+        whole = Meaning(
+            named(
+                " ".join(dict.fromkeys(re.findall(r"(?i)\w*(?:iris|ion)\w*", "\n".join(cell.code))))
+            ).dataset
+        )
+        label = previous = earlier = Meaning()
+        for line, found in _read_lines(cell.lines):
+            values = _unknowns(last.pieces()) if line.is_value else behind.get(line.number, [])
+            for index, reading in enumerate(found):
+                value = values[index] if len(values) == len(found) else merged(values)
+                above = label.otherwise(earlier, whole, self._section._replace(library=""))
+                if not reading.bare:
+                    above = above._replace(quantity="")
+                near = previous if reading.bare else previous._replace(quantity="")
+                meaning = reading.meaning.otherwise(near, value.meaning, above)
+                self.shown += reading.claims
+                self._add(reading, meaning, f"cell {cell.number}, output line {line.number}", value)
+            if _RULE.fullmatch(line.text):
+                continue
+            said = named(line.text)
+            previous = Meaning() if found or re.search(r"\(\d+,|: *\d|\[", line.text) else said
+            label = previous.otherwise(label._replace(quantity="")) if any(previous) else label
+            earlier = Meaning(said.dataset, k=said.k).otherwise(earlier)
+            label = label._replace(dataset=earlier.dataset, k=earlier.k)
+
+    def _add(
+        self, reading: Reading, meaning: Meaning, source: str, value: Value | None = None
+    ) -> None:
+        if meaning.quantity in RESULTS:
+            origins = value.origins if value else frozenset()
+            self.findings += [
+                Finding(claim._replace(source=source), meaning, value is not None, origins)
+                for claim in reading.claims
+                if claim.value <= 1
+            ]
+
+
+def _read_lines(lines: list[Line]) -> Iterator[tuple[Line, list[Reading]]]:
+    """A table's cell is read together with its column's header and the labels of its row."""
+    header: list[str] = []
+    for line in lines:
+        found = readings(line.text) if re.search(r"\d", line.text) else []
+        cells = _table_cells(line.text)
+        if not found and not _RULE.fullmatch(line.text):
+            is_header = len(cells) > 1 or line.text.startswith("  ")
+            header = (
+                cells
+                if is_header and any(any(named(cell)) for cell in cells)
+                else header
+                if len(cells) == len(header) or line.is_value
+                else []
+            )
+        elif header and len(cells) > 1 and 0 <= len(cells) - len(header) <= 1:
+            found = _read_row([""] * (len(cells) - len(header)) + header, cells)
+        elif not line.text.strip():
+            header = []
+        yield line, found
+
+
+def _table_cells(text: str) -> list[str]:
+    cells = (
+        text.strip().strip("|│").split("|") if "|" in text else re.split(r" {2,}|│", text.strip())
+    )
+    return [cell.strip() for cell in cells]
+
+
+def _read_row(header: list[str], cells: list[str]) -> list[Reading]:
+    texts = [f"{name}: {cell}" for name, cell in zip(header, cells, strict=True)]
+    found = [readings(text) for text in texts]
+    labels = [
+        named(cell).otherwise(named(text)._replace(quantity=""))
+        for cell, text, each in zip(cells, texts, found, strict=True)
+        if not each
+    ]
+    return [
+        reading._replace(meaning=reading.meaning.otherwise(*labels), bare=True)
+        for each in found
+        for reading in each
+    ]
+
+
+def _unknowns(pieces: list[Value]) -> list[Value]:
+    return [
+        piece for piece in pieces if piece.constant is UNKNOWN or isinstance(piece.constant, float)
+    ]
+
+
+def _templates(printed: Value) -> Iterator[Template]:
+    words: set[str] = set()
+    values: list[Value] = []
+    for piece in printed.pieces():
+        if not isinstance(piece.constant, str):
+            values += _unknowns([piece])
+            continue
+        *ended, rest = piece.constant.split("\n")
+        for text in ended:
+            yield Template(frozenset(words | {*_WORDS.findall(text)}), values)
+            words, values = set(), []
+        words |= {*_WORDS.findall(rest)}
+    yield Template(frozenset(words), values)
+
+
+def _values_behind(lines: list[Line], printed: list[Value]) -> dict[int, list[Value]]:
+    """By line number, the values that each line shows. Lines and `print` calls pair up by words."""
+    templates: dict[frozenset[str], list[list[Value]]] = defaultdict(list)
+    for each in printed[:200]:
+        for words, values in _templates(each):
+            if values:
+                templates[words].append(values)
+    alike: dict[frozenset[str], list[int]] = defaultdict(list)
+    for line in lines:
+        present = {*_WORDS.findall(line.text)}
+        fitting = [words for words in templates if words <= present and (words or not present)]
+        if fitting and re.search(r"[\d…]", line.text):
+            alike[max(fitting, key=len)].append(line.number)
+    behind: dict[int, list[Value]] = {}
+    for words, numbers in alike.items():
+        calls = templates[words]
+        if len(calls) == 1:
+            calls = calls * len(numbers)
+        elif len(calls) != len(
+            numbers
+        ):  # a loop printed some of them, so only what all share holds
+            every = [value for values in calls for value in values]
+            agreed = len({value.quantity for value in every}) == 1
+            calls = [[merged(every) if agreed else replace(merged(every), quantity="")]] * len(
+                numbers
+            )
+        behind |= dict(zip(numbers, calls, strict=True))
+    return behind

@@ -1,0 +1,87 @@
+"""A student's own table of p-values, read from text or from numpy's .npy."""
+
+import re
+from decimal import Decimal
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from nntui.datasets.tables import read_cells, to_float
+from nntui.engine.arrays import Floats
+from nntui.errors import InputError
+from nntui.marking.claims import NOISE, parse_claim
+
+MOST_VALUES = 20_000
+SHAPE = "a row for each test sample and a column for each label"
+
+
+class Matrix(NamedTuple):
+    values: Floats
+    slack: Floats  # how far each may lie from the value that it was rounded from
+
+
+def read_matrix(path: Path) -> Matrix:
+    rows = _saved_array(path) if path.suffix.lower() == ".npy" else _typed_rows(path)
+    try:
+        claims = [[parse_claim(cell, percent=False) for cell in row] for row in rows]
+    except ValueError as error:
+        raise InputError(f"{path} holds {str(error)[:40]!r}, which is not a p-value") from None
+    values = np.array([[claim.value for claim in row] for row in claims])
+    units = np.array([[claim.unit for claim in row] for row in claims])
+    # 0.5 among values like 0.0088 has only lost its zeros, so the longest show the precision.
+    digits = max(len(Decimal(f"{value:.12g}").as_tuple().digits) for value in values.flat)
+    size = np.floor(np.log10(np.where(values > 0, values, 1e-30)))
+    precision = np.minimum(units, np.maximum(units.min(), 10 ** (size + 1 - digits)))
+    return Matrix(values, precision / 2 + NOISE)
+
+
+def _require_small(path: Path, count: int) -> None:
+    if not 0 < count <= MOST_VALUES:
+        raise InputError(f"{path} holds {count:,} values; it should have {SHAPE}")
+
+
+def _saved_array(path: Path) -> list[list[str]]:
+    try:  # mapped, so that a huge file is refused unread
+        array = np.lib.format.open_memmap(path, mode="r")
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except (ValueError, EOFError, SyntaxError):
+        raise InputError(f"{path} is not an array of numbers saved by np.save") from None
+    if array.ndim != 2 or array.dtype.kind not in "fiu":
+        raise InputError(
+            f"{path} holds {array.dtype} of shape {array.shape}; it should have {SHAPE}"
+        )
+    _require_small(path, array.size)
+    return [[str(value) for value in row] for row in array]
+
+
+def _typed_rows(path: Path) -> list[list[str]]:
+    cells = read_cells(path).body()
+    _require_small(path, sum(map(len, cells.rows)))
+    # A pasted array keeps its brackets, and pandas adds a header and a column of row numbers.
+    pasted = re.compile(r"array|np\.float\d+|[][()]|,$")
+    rows = [[text for cell in row if (text := pasted.sub("", cell).strip())] for row in cells.rows]
+    numbered = [(line, row) for line, row in zip(cells.lines, rows, strict=True) if row]
+    if len(numbered) > 1 and _is_header(numbered[0][1]):
+        del numbered[0]
+    if not numbered:
+        raise InputError(f"{path} holds no p-values")
+    for line, row in numbered:
+        if "..." in row:
+            raise InputError(f"{path} leaves rows out at line {line}; save it with np.savetxt")
+        if len(row) != len(numbered[0][1]):
+            raise InputError(
+                f"{path} has {len(row)} values in line {line}, but {len(numbered[0][1])} in line "
+                f"{numbered[0][0]}; it should have {SHAPE}"
+            )
+    rows = [row for _, row in numbered]
+    is_index = len(rows) > 1 and len(rows[0]) > 1 and _is_header([row[0] for row in rows])
+    return [row[is_index:] for row in rows]
+
+
+def _is_header(cells: list[str]) -> bool:
+    """Names, or whole numbers that all differ: labels or row numbers."""
+    if all(re.fullmatch(r"[-+]?\d+(?:\.0)?", cell) for cell in cells):
+        return len(set(cells)) == len(cells)
+    return all(not re.search(r"\d[.,/]\d", cell) and to_float(cell) is None for cell in cells[-2:])

@@ -1,0 +1,137 @@
+"""A notebook as a submission: one split for each data set, and one claim for each number."""
+
+from nntui.errors import InputError
+from nntui.experiments.base import BIRTHDAYS
+from nntui.marking.cells import read_notebook
+from nntui.marking.claims import DATASETS, NUMBERS, Claim, Doubt, Number, Submission
+from nntui.marking.findings import Finding, Reader
+from nntui.marking.setups import Stated
+from nntui.marking.values import Origin
+from nntui.marking.vocabulary import ACCURACY, FALSE_P
+from nntui.text import listing
+
+MOST_CANDIDATES = 8
+
+
+def submission_from(id: str, content: bytes) -> Submission:
+    try:
+        reader = Reader(read_notebook(content))
+    except InputError as error:
+        return Submission(id, problem=str(error))
+    except RecursionError:
+        return Submission(id, problem="its code is nested too deeply to follow")
+    submission = Submission(id)
+    for name, place in reader.tracer.library_uses.items():
+        submission.notes.append(f"It uses a library's {name} in {place}, perhaps only to compare.")
+    about = {number: _about(number, reader.findings, number.dataset) for number in NUMBERS}
+    for dataset in DATASETS:
+        results = [
+            each for number in NUMBERS if number.dataset == dataset for each in about[number]
+        ]
+        submission.splits[dataset] = _split(dataset, results, reader.tracer.origins)
+    for number in NUMBERS:
+        if claim := _claim(number, about[number], submission, reader):
+            submission.claims[number] = claim
+    typed = [
+        f"{number.title} ({claim.source})"
+        for number, claim in submission.claims.items()
+        if isinstance(claim, Claim)
+        and not any(each.in_output for each in about[number])
+        and not any(
+            claim.same_as(each) or claim.same_as(each.complement()) for each in reader.shown
+        )
+    ]
+    if typed:
+        submission.notes.append(f"Only in Markdown, with no output behind it: {listing(typed)}.")
+    return submission
+
+
+def _about(number: Number, findings: list[Finding], dataset: str) -> list[Finding]:
+    """What the notebook gives for a number. A library's result counts only if it stands alone."""
+
+    def is_about(finding: Finding) -> bool:
+        meaning = finding.meaning
+        k = None if meaning.quantity == FALSE_P else meaning.k or "1"
+        return meaning.dataset == dataset and k == (number.k and str(number.k))
+
+    found = [each for each in findings if is_about(each)]
+    own = [each for each in found if each.meaning.library != "yes"]
+    own_elsewhere = any(each.meaning.library != "yes" for each in findings)
+    return own or ([] if own_elsewhere and number.k == 3 else found)
+
+
+def _splits(dataset: str, origins: list[Origin]) -> list[Stated | Doubt]:
+    """The distinct splits of a data set. One whose data are not known may be of either."""
+    own = [each.split for each in origins if dataset in each.datasets]
+    splits = own or [each.split for each in origins if not each.datasets]
+    return list({_identity(each): each for each in reversed(splits)}.values())[::-1]
+
+
+def _identity(split: Stated | Doubt) -> object:
+    return split._replace(source="") if isinstance(split, Stated) else split
+
+
+def _split(dataset: str, results: list[Finding], origins: list[Origin]) -> Stated | Doubt:
+    behind = sorted(
+        {origin for each in results for origin in each.origins}, key=lambda o: repr(o.split)
+    )
+    splits = _splits(dataset, behind) or _splits(dataset, origins)
+    stated = [each for each in splits if isinstance(each, Stated)]
+    # Other seeds beside a birthday are further experiments.
+    chosen = [each for each in stated if each.seed in BIRTHDAYS] or splits
+    if len(chosen) == 1 or (chosen and not stated):
+        return chosen[0]
+    if not chosen:
+        return Doubt("no seeded train_test_split was found, so the split may be hand-made")
+    ways = [
+        f"{each.setups()[0].description()} ({each.source})"
+        if isinstance(each, Stated)
+        else each.reason
+        for each in chosen
+    ]
+    return Doubt(f"{dataset} is split in more than one way: {listing(ways, most=4)}")
+
+
+def _claim(
+    number: Number, found: list[Finding], submission: Submission, reader: Reader
+) -> Claim | Doubt | None:
+    if not found:
+        nameless = _distinct(_about(number, reader.findings, ""))
+        taken = _distinct(
+            [each for name in DATASETS for each in _about(number, reader.findings, name)]
+        )
+        loose = [claim for claim in nameless if not any(map(claim.same_as, taken))]
+        return (
+            Doubt("the notebook does not say which data set this is for", (*loose,))
+            if loose
+            else None
+        )
+    split = submission.splits[number.dataset]
+    if isinstance(split, Stated):
+
+        def is_on_split(finding: Finding) -> bool:
+            splits = _splits(number.dataset, list(finding.origins))
+            return not splits or _identity(split) in map(_identity, splits)
+
+        if not (on_split := [each for each in found if is_on_split(each)]):
+            return Doubt("it comes from another split than the rest", (*_distinct(found),))
+        found = on_split
+    claims = _distinct(found)
+    return claims[0] if len(claims) == 1 else Doubt("the notebook gives several values", (*claims,))
+
+
+def _distinct(found: list[Finding]) -> list[Claim]:
+    """One claim for each value: from an output if there is one, and with the most digits."""
+    rates = [each for each in found if each.meaning.quantity != ACCURACY]
+    # An accuracy stands in only where no error rate is stated as firmly.
+    accuracies = [
+        each._replace(claim=each.claim.complement())
+        for each in found
+        if each.meaning.quantity == ACCURACY
+        and not any(rate.in_output >= each.in_output for rate in rates)
+    ]
+    claims: list[Claim] = []
+    for each in sorted(rates + accuracies, key=lambda each: (each.claim.unit, not each.in_output)):
+        if len(claims) < MOST_CANDIDATES and not any(map(each.claim.same_as, claims)):
+            claims.append(each.claim)
+    return claims

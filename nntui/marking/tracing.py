@@ -1,0 +1,308 @@
+"""Follows values through a notebook's code by reading its syntax tree. Nothing is run.
+
+It finds how each data set is split, and what each printed value was computed from.
+"""
+
+import ast
+import operator
+import re
+import warnings
+from dataclasses import replace
+from typing import Any
+
+from nntui.errors import InputError
+from nntui.marking.claims import Doubt
+from nntui.marking.values import (
+    ANY_K,
+    UNKNOWN,
+    Origin,
+    Value,
+    constant,
+    formatted,
+    merged,
+    sequence,
+    split_from,
+)
+from nntui.marking.vocabulary import ACCURACY, ERROR
+
+MOST_STEPS, MOST_UNROLLED = 200_000, 6
+LIBRARY = re.compile(
+    r"(?:K|Radius)Neighbors(?:Classifier|Regressor)|NearestNeighbors|c?KDTree|BallTree|"
+    r"[IT]cpClassifier|ConformalClassifier|WrapClassifier|MapieClassifier"
+)
+K_NAME = re.compile(r"(?i)k|k_?val\w*|\w*neighbou?rs|n_?nearest")
+SHUFFLES = {"shuffle", "permutation", "default_rng", "RandomState", "ShuffleSplit", "KFold"}
+KEEPS_MEANING = {"round", "around", "float", "str", "mean", "average", "sum", "format", "item"}
+ARITHMETIC: dict[type, Any] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+}
+OPPOSITE = {ERROR: ACCURACY, ACCURACY: ERROR}
+Scope = dict[str, Value]
+
+
+def parse(lines: list[str]) -> ast.Module | None:
+    """IPython's own lines are left out. A cell that is not Python gives None."""
+    source = "\n".join(lines)
+    for attempt in (source, re.sub(r"(?m)^([ \t]*)(?:%time |([%!].*))", _without_magic, source)):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return ast.parse(attempt)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            continue
+    return None
+
+
+def _without_magic(found: re.Match[str]) -> str:
+    return found[1] + ("pass" if found[2] else "")
+
+
+class Tracer:
+    def __init__(self) -> None:
+        self.globals: Scope = {}
+        self.functions: dict[str, tuple[ast.FunctionDef, int]] = {}  # each with its cell
+        self.aliases: dict[str, str] = {}
+        self.origins: list[Origin] = []
+        self.library_uses: dict[str, str] = {}  # name: place
+        self.printed: list[Value] = []
+        self.cell = self.steps = 0
+        self._calls: dict[ast.FunctionDef, list[Value]] = {}  # those under way, with their returns
+
+    def read(self, tree: ast.Module, cell: int) -> tuple[list[Value], Value]:
+        """What the cell prints, and the value that it ends on."""
+        self.cell, self.printed = cell, []
+        last = self._block(tree.body, self.globals)
+        return self.printed, last
+
+    def _block(self, statements: list[ast.stmt], scope: Scope) -> Value:
+        values = [self._statement(statement, scope) for statement in statements]
+        return values[-1] if values else Value()
+
+    def _statement(self, node: ast.stmt, scope: Scope) -> Value:
+        match node:
+            case ast.Expr(value):
+                return self._value(value, scope)
+            case ast.Assign(targets, value):
+                result = self._value(value, scope)
+                for target in targets:
+                    self._assign(target, result, scope)
+            case ast.AnnAssign(target, _, value) if value:
+                self._assign(target, self._value(value, scope), scope)
+            case ast.AugAssign(target, _, value):
+                self._absorb(target, self._value(value, scope), scope)
+            case ast.FunctionDef(name):
+                self.functions[name] = node, self.cell
+            case ast.ClassDef(name, body=body):
+                self.functions.pop("__init__", None)
+                self._block(body, {})
+                if "__init__" in self.functions:
+                    self.functions[name] = self.functions["__init__"]
+            case ast.ImportFrom(names=names):
+                self.aliases |= {each.asname: each.name for each in names if each.asname}
+            case ast.Return(value) if value and self._calls:
+                returned = self._value(value, scope)
+                self._calls[next(reversed(self._calls))].append(returned)
+            case ast.For(target, iterable, body):
+                for item in self._rounds(iterable, scope):
+                    self._assign(target, item, scope)
+                    self._block(body, scope)
+            case ast.If(test, body, orelse):
+                holds = self._value(test, scope).constant
+                self._block(
+                    (body if holds else orelse) if holds is not UNKNOWN else orelse + body, scope
+                )
+            case ast.With(items, body):
+                for each in items:
+                    opened = self._value(each.context_expr, scope)
+                    if each.optional_vars:
+                        self._assign(each.optional_vars, opened, scope)
+                self._block(body, scope)
+            case ast.While(body=body) | ast.Try(body=body):
+                self._block(body, scope)
+        return Value()
+
+    def _rounds(self, iterable: ast.expr, scope: Scope) -> tuple[Value, ...]:
+        value = self._value(iterable, scope)
+        return value.items if 0 < len(value.items) <= MOST_UNROLLED else (merged([value]),)
+
+    def _assign(self, target: ast.expr, value: Value, scope: Scope) -> None:
+        match target:
+            case ast.Name(name):
+                scope[name] = value
+            case ast.Tuple(targets) | ast.List(targets):
+                fits = len(value.items) == len(targets)
+                for index, each in enumerate(targets):
+                    self._assign(each, value.items[index] if fits else merged([value]), scope)
+            case _:
+                self._absorb(target, value, scope)
+
+    def _absorb(self, target: ast.expr, value: Value, scope: Scope) -> None:
+        """`a[i] = v`, `a.b = v`, `a += v` and `a.append(v)` all make v a part of a."""
+        while isinstance(target, ast.Subscript | ast.Attribute):
+            target = target.value
+        if isinstance(target, ast.Name):
+            scope[target.id] = merged([scope.get(target.id, Value()), value])
+
+    def _value(self, node: ast.expr, scope: Scope) -> Value:
+        self.steps += 1
+        if self.steps > MOST_STEPS:
+            raise InputError("its code is too long or too tangled to follow")
+        match node:
+            case ast.Constant(value):
+                return constant(value)
+            case ast.Name(name):
+                return scope.get(name, Value()).called(name)
+            case ast.Attribute(owner, name):
+                return merged([self._value(owner, scope)]).called(name)
+            case ast.Subscript(owner, index):
+                return self._item(self._value(owner, scope), self._value(index, scope))
+            case ast.Tuple(items) | ast.List(items) | ast.JoinedStr(items):
+                return sequence(self._value(item, scope) for item in items)
+            case ast.Dict(keys, values):
+                pairs = ((key, value) for key, value in zip(keys, values, strict=True) if key)
+                return sequence(self._value(ast.Tuple(list(pair)), scope) for pair in pairs)
+            case ast.FormattedValue(value):
+                return self._value(value, scope)
+            case ast.BinOp(left, op, right):
+                return _operation(self._value(left, scope), op, self._value(right, scope))
+            case ast.Compare(left, [ast.Eq() | ast.NotEq() as op], [right]):
+                a, b = self._value(left, scope), self._value(right, scope)
+                equal = isinstance(op, ast.Eq)
+                if UNKNOWN not in (a.constant, b.constant):
+                    return Value((a.constant == b.constant) == equal)
+                return replace(merged([a, b]), quantity=ACCURACY if equal else ERROR)
+            case ast.ListComp(item, loops) | ast.GeneratorExp(item, loops):
+                inner = dict(scope)
+                for loop in loops:
+                    self._assign(loop.target, merged([self._value(loop.iter, inner)]), inner)
+                return merged([self._value(item, inner)])
+            case ast.Call():
+                return self._call(node, scope)
+        parts = (each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr))
+        return merged(self._value(part, scope) for part in parts)
+
+    def _item(self, owner: Value, index: Value) -> Value:
+        key = index.constant
+        for pair in owner.items:  # a dictionary's items are pairs
+            if isinstance(key, str) and len(pair.items) == 2 and pair.items[0].constant == key:
+                return pair.items[1].called(key)
+        if isinstance(key, int) and 0 <= key < len(owner.items):
+            return owner.items[key]
+        item = replace(merged([owner, index]), quantity=owner.quantity)
+        return item.called(key) if isinstance(key, str) else item
+
+    def _call(self, node: ast.Call, scope: Scope) -> Value:
+        method = node.func if isinstance(node.func, ast.Attribute) else None
+        name = method.attr if method else getattr(node.func, "id", "")
+        name, place = self.aliases.get(name, name), f"cell {self.cell}, line {node.lineno}"
+        owner = self._value(method.value, scope) if method else Value()
+        arguments = [self._value(each, scope) for each in node.args]
+        options = {each.arg or "**": self._value(each.value, scope) for each in node.keywords}
+        given = merged([*arguments, *options.values()])
+        # A model that is given data has turned to that data.
+        result = (
+            merged([replace(owner, datasets=frozenset(), origins=frozenset()), given])
+            if given.datasets
+            else merged([owner, given])
+        )
+        is_own = name in self.functions and not owner.library
+        if name == "train_test_split" and (method or not is_own):
+            return self._split(merged(arguments), options, place)
+        if method and name == "fit":
+            self._assign(method.value, result, scope)
+        if name in ("print", "display"):
+            self.printed.append(sequence(arguments))
+        elif name == "format" and isinstance(owner.constant, str):
+            return formatted(owner.constant, [*arguments, *options.values()])
+        elif name in ("items", "values") and owner.items:
+            return (
+                owner
+                if name == "items"
+                else sequence(each.items[-1] for each in owner.items if each.items)
+            )
+        elif name == "zip" and arguments and all(each.items for each in arguments):
+            return sequence(map(sequence, zip(*(each.items for each in arguments), strict=False)))
+        elif name == "int" and re.fullmatch(
+            r"\d{1,10}", str(arguments[0].constant) if arguments else ""
+        ):
+            return Value(int(str(arguments[0].constant)))
+        elif name in SHUFFLES or (name == "train_test_split" and is_own):
+            origin = Origin(given.datasets, Doubt(f"the split in {place} is hand-made"))
+            result = replace(result, origins=frozenset([origin]))
+            if name == "shuffle" and node.args:
+                self._absorb(node.args[0], result, scope)
+            return result
+        elif is_own:
+            return self._follow(name, arguments, options, result)
+        elif LIBRARY.fullmatch(name):
+            self.library_uses.setdefault(name, place)
+            result = replace(result, library=True)
+        elif method and name in ("append", "extend", "update"):
+            self._absorb(method.value, given, scope)
+        result = replace(result, ks=_ks(options) or result.ks)
+        return result if name in KEEPS_MEANING else replace(result, quantity="").called(name)
+
+    def _split(self, data: Value, options: dict[str, Value], place: str) -> Value:
+        again = Doubt(f"the rows are shuffled or split before the split in {place}")
+        split = again if data.origins else split_from(options, data.datasets, place)
+        self.origins.append(Origin(data.datasets, split))
+        return replace(data, origins=frozenset(self.origins[-1:]), quantity="")
+
+    def _follow(self, name: str, arguments: list[Value], options: Scope, given: Value) -> Value:
+        """Read the body of one of the student's functions, with these arguments."""
+        function, cell = self.functions[name]
+        if function in self._calls:
+            return given
+        signature = function.args
+        names = [each.arg for each in (*signature.posonlyargs, *signature.args)]
+        defaults = [
+            *zip(reversed(names), reversed(signature.defaults), strict=False),
+            *zip((each.arg for each in signature.kwonlyargs), signature.kw_defaults, strict=True),
+        ]
+        bound = dict.fromkeys(names, Value())
+        bound |= {key: self._value(node, self.globals) for key, node in defaults if node}
+        values = [given, *arguments] if names[:1] == ["self"] else arguments
+        bound |= dict(zip(names, values, strict=False)) | options
+        ks = _ks(bound)
+        if ks:  # whatever is computed in there is computed for this K
+            bound = {key: replace(value, ks=ks) for key, value in bound.items()}
+        caller, self.cell, self._calls[function] = self.cell, cell, []
+        self._block(function.body, self.globals | bound)
+        self.cell, returns = caller, self._calls.pop(function)
+
+        def returned(value: Value) -> Value:
+            whole = merged([given, value])
+            return replace(
+                whole,
+                constant=value.constant if len(returns) == 1 else UNKNOWN,
+                datasets=given.datasets or value.datasets,
+                ks=ks or whole.ks,
+                quantity=value.quantity,
+            )
+
+        last = returns[-1] if returns else Value()
+        if last.items:
+            return sequence(map(returned, last.items))
+        return returned(last).called(name)
+
+
+def _ks(arguments: Scope) -> frozenset[str]:
+    found = (value.constant for name, value in arguments.items() if K_NAME.fullmatch(name))
+    return frozenset(str(k) if isinstance(k, int) and k < 1000 else ANY_K for k in found)
+
+
+def _operation(left: Value, op: ast.operator, right: Value) -> Value:
+    a, b = left.constant, right.constant
+    if isinstance(op, ast.Mod) and isinstance(a, str):
+        return formatted(a, list(right.items) or [right])
+    if isinstance(op, ast.Add) and any(
+        isinstance(each.constant, str) for each in (left, right, *left.items)
+    ):
+        return sequence([left, right])
+    if isinstance(a, int | float) and isinstance(b, int | float) and type(op) in ARITHMETIC:
+        return Value(ARITHMETIC[type(op)](a, b) if b and max(abs(a), abs(b)) < 1e10 else UNKNOWN)
+    if isinstance(op, ast.Sub) and a in (1, 100):
+        return replace(merged([right]), quantity=OPPOSITE.get(right.quantity, ""))
+    return replace(merged([left, right]), quantity=left.quantity or right.quantity)
