@@ -3,6 +3,8 @@
 import asyncio
 from contextlib import asynccontextmanager
 
+from textual.events import Key
+
 from nntui import datasets
 from nntui.algorithms import ALGORITHMS
 from nntui.experiments.base import Request, default_settings
@@ -45,6 +47,11 @@ class User:
         """Replace what is in the focused field, and press Enter."""
         self.app.focused.value = text
         await self.press("enter")
+
+    async def write(self, text):
+        for character in text:
+            self.app.post_message(Key(character, character))
+        await self.settle()
 
     async def click(self, text):
         y, row = next((y, row) for y, row in enumerate(self.lines) if text in row)

@@ -97,5 +97,5 @@ def judge(fact: Fact, answer: str | frozenset[str]) -> Verdict:
     if _rounds_to(typed, fact.value) and typed.last_place < 1:
         return Verdict("again", "Close. Give another digit or two, or a fraction.")
     return Verdict(
-        "wrong", f"Not quite: that is too {'high' if typed.value > _amount(fact.value) else 'low'}."
+        "wrong", f"That is too {'high' if typed.value > _amount(fact.value) else 'low'}."
     )

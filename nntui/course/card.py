@@ -38,11 +38,7 @@ def _options(turn: Turn, width: int) -> list[Text]:
         text = line(("▸ " if here else "  ", "key"), (f"{box}{option}", "key" if here else ""))
         return clickable(text, f"pick({at})")
 
-    entries = [entry(at, option) for at, option in enumerate(turn.options)]
-    together = Text("   ").join(entries)
-    if together.cell_len <= width:
-        return [together]
-    return [row for each in entries for row in wrap(each, width)]
+    return [row for at, option in enumerate(turn.options) for row in wrap(entry(at, option), width)]
 
 
 def _said(mark: str, role: str, text: str, width: int) -> list[Text]:

@@ -88,7 +88,7 @@ class Turn:
         self.right = outcome == "right"
         if outcome == "wrong":
             self.misses += 1
-            self.feedback = f"{self.typed}: {self.feedback}" if self.typed else self.feedback
+            self.feedback = f"Not {self.typed}. {self.feedback}" if self.typed else self.feedback
             self.typed = ""
         self.hinted |= self.misses >= 2
         self.open = not self.right and self.misses < 3

@@ -67,10 +67,13 @@ def painter(dark: bool) -> Console:
         "selected": f"bold reverse {palette.accent}",
     }
     for index, colour in enumerate(palette.classes):
-        shade = Color.parse(palette.background).blend(Color.parse(colour), 0.55).hex
+        ink, wash = (
+            Color.parse(palette.background).blend(Color.parse(colour), share).hex
+            for share in (0.32, 0.14)
+        )
         roles |= {
             f"class{index}": colour,
             f"on_class{index}": f"bold reverse {colour}",
-            f"shade_class{index}": shade,
+            f"shade_class{index}": f"{ink} on {wash}",
         }
     return Console(theme=RichTheme(roles, inherit=False))

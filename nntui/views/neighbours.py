@@ -60,13 +60,17 @@ def neighbours_panel(view: View, row: int, train: Ints, found: Neighbours, k: in
         above = vote(width)
         room = max(height - 1 - len(above), 1)
         shown = places if room < min(k, len(places)) or unsolved else places[:room]
-        short_names = max(map(len, view.dataset.class_names)) <= 5
-        with_place = view.plane.width <= 2 and (width >= 50 or short_names)
+        widest = max(len(coordinates(view, train[at])) for at in found.positions[0])
+        names = min(14, max(5, *map(len, view.dataset.class_names)))
+        with_place = 0 < widest <= width - 20 - names
         header = ["", "row", "label", "at" * with_place, "distance", "", ""]
         bar_width = 0 if view.hidden or with_place else min(width - 42, 24)
         rows = [entry(place, min(14, max(5, width - 25)), with_place, bar_width) for place in shown]
-        table = columns([header, *rows], "<><<><<", gap=1 if width < 44 else 2)
+        table = columns(
+            [header, *rows], "<><<><<", gap=1 if width < 44 + widest * with_place else 2
+        )
         return [*above, *table]
 
-    title = f"Neighbours of row {row} {coordinates(view, row)}".rstrip()
+    at = coordinates(view, row)
+    title = f"Neighbours of ◎, {f'at {at}' if at and view.dataset.split else f'row {row}'}"
     return Panel(title, draw, "▸ votes" * (not unsolved), pinned=2 + (k > 1))

@@ -95,6 +95,8 @@ class Explorer(Stepper):
             self.runs = {}
         self.request, self.view, self.about = request, view, view.about
         self.runs[view.dataset] = view.run
+        if view.dataset.notes and not (old and old.dataset is view.dataset):
+            self.notify(" ".join(view.dataset.notes), markup=False, timeout=8)
         if not self.guest and request.settings.seed in BIRTHDAYS:
             self.saved.remember_birthday(request.settings.seed)
         self.redraw()

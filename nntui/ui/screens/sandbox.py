@@ -1,0 +1,227 @@
+"""Draw your own samples, and watch the neighbours, ratios and p-values follow."""
+
+import os
+from pathlib import Path
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container, Horizontal
+
+from nntui.errors import InputError
+from nntui.experiments.conformal import ConformalSettings
+from nntui.experiments.sketch import NAMES, PRESETS, Sketch, read_sketch
+from nntui.files import write_atomically
+from nntui.report.data import as_csv
+from nntui.text import printable
+from nntui.ui.screens.base import BaseScreen, Hint
+from nntui.ui.screens.dialogs import Menu, Question
+from nntui.ui.screens.settings import SettingsForm
+from nntui.ui.screens.stepper import WIDE
+from nntui.ui.widgets.panel import PanelView
+from nntui.views.canvas import Canvas
+from nntui.views.lines import line
+from nntui.views.sandbox import SHADINGS, Sandbox
+
+LEFT_BUTTON = 1
+
+
+class SandboxScreen(BaseScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("right", "step(1, 0)", "Move the selected point", key_display="arrows"),
+        Binding("left", "step(-1, 0)", "Move left", show=False),
+        Binding("up", "step(0, 1)", "Move up", show=False),
+        Binding("down", "step(0, -1)", "Move down", show=False),
+        Binding("1", "paint(0)", "Add a point, or relabel", key_display="1–6"),
+        *(
+            Binding(str(k + 1), f"paint({k})", f"Class {k + 1}", show=False)
+            for k in range(1, len(NAMES))
+        ),
+        Binding("tab", "select(1)", "Select the next point", priority=True),
+        Binding("shift+tab", "select(-1)", "Select the previous point", show=False, priority=True),
+        Binding("t", "select_test", "Select the test point"),
+        Binding("x,delete,backspace", "delete", "Delete it, or the nearest", key_display="x"),
+        Binding("u,ctrl+z", "undo(False)", "Undo", key_display="u"),
+        Binding("r,ctrl+y", "undo(True)", "Redo", key_display="r"),
+        Binding("l", "move_focus(1)", "Suppose the next label"),
+        Binding("enter", "swap", "Swap working and changes", key_display="⏎"),
+        Binding("v", "shade", "Shade by vote or by set"),
+        Binding("o", "settings", "Settings: K, distance, ε…"),
+        Binding("p", "preset", "Presets"),
+        Binding("s", "save", "Save as CSV"),
+        Binding("f", "open", "Open a file"),
+    ]
+    about = (
+        "The arrows move ◎, and a digit adds a point under it. With the mouse, click to put ◎ "
+        "there, drag a point to move it, and right-click to add a point or delete one. Add two "
+        "classes at one place, and stand on them to see 0/0."
+    )
+
+    def __init__(self, sketch: Sketch | None = None) -> None:
+        super().__init__()
+        self.sandbox = Sandbox(sketch or next(iter(PRESETS.values()))())
+        self._dragged_from: Sketch | None = None
+
+    def body(self) -> ComposeResult:
+        plot, table, working, detail = (
+            PanelView(id=slot, classes="boxed") for slot in ("plot", "table", "working", "detail")
+        )
+        yield Horizontal(plot, table, id="top")
+        yield Container(working, detail, id="middle")
+        yield PanelView(id="outcome")
+
+    def hints(self) -> list[Hint]:
+        free = self.sandbox.selected is None
+        return [
+            Hint("arrows", "move", ""),
+            Hint("1–6", "add" if free else "relabel", f"paint({self.sandbox.brush})"),
+            Hint("tab", "select", "select(1)") if free else Hint("t", "back to ◎", "select_test"),
+            Hint("x", "delete", "delete"),
+            Hint("u", "undo", "undo(False)"),
+            Hint("v", "shade", "shade", 1),
+            Hint("p", "presets", "preset", 2),
+            Hint("o", "settings", "settings", 3),
+            Hint("s", "save", "save", 4),
+            Hint("f", "open", "open", 5),
+        ]
+
+    def on_resize(self) -> None:
+        self.set_class(self.size.width >= WIDE, "wide")
+        self.redraw()
+
+    def draw(self) -> None:
+        for slot, panel in self.sandbox.panels().items():
+            self.panel(slot).show(panel)
+        self.set_title(
+            line(("Sandbox", "key"), f" · {self.sandbox.heading()}"), self.sandbox.palette()
+        )
+
+    @property
+    def edited(self) -> Sandbox:
+        """The sandbox, for an action that is about to change it."""
+        self.redraw()
+        return self.sandbox
+
+    @property
+    def canvas(self) -> Canvas:
+        return Canvas.of(self.sandbox.sketch, *self.panel("plot").size)
+
+    def _cell(self, event: events.MouseEvent) -> tuple[int, int]:
+        x, y = event.screen_offset - self.panel("plot").content_region.offset
+        return x, y
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if not self.panel("plot").content_region.contains_point(event.screen_offset):
+            return
+        sandbox, cell = self.edited, self._cell(event)
+        sandbox.selected = None
+        under, sketch = sandbox.point_in(cell, self.canvas), sandbox.sketch
+        if event.button == LEFT_BUTTON and not event.ctrl:
+            on_test = self.canvas.cells([sketch.test]) == [cell]
+            sandbox.selected, self._dragged_from = None if on_test else under, sketch
+            if under is None and not on_test:
+                self._drag_to(cell)
+        elif under is not None:
+            sandbox.edit(sketch.without(under))
+        else:
+            try:
+                sandbox.edit(sketch.added(self.canvas.place(cell), sandbox.brush))
+            except InputError as error:
+                self.jobs.complain(error)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if event.button != LEFT_BUTTON:
+            self._dragged_from = None
+        elif self._dragged_from:
+            self._drag_to(self._cell(event))
+
+    def on_mouse_up(self) -> None:
+        self._dragged_from = None
+
+    def _drag_to(self, cell: tuple[int, int]) -> None:
+        sandbox, canvas = self.edited, self.canvas
+        under = sandbox.point_in(cell, canvas)
+        place = canvas.place(cell) if under is None else sandbox.sketch.places[under]
+        moved = sandbox.sketch.moved(sandbox.selected, place)
+        sandbox.edit(moved, continuing=sandbox.sketch is not self._dragged_from)
+
+    def action_step(self, across: int, up: int) -> None:
+        self.edited.step(across, up, self.canvas)
+
+    def action_paint(self, label: int) -> None:
+        try:
+            self.edited.paint(label)
+        except InputError as error:
+            self.jobs.complain(error)
+
+    def action_select(self, by: int) -> None:
+        self.edited.select_next(by)
+
+    def action_select_test(self) -> None:
+        self.edited.selected = None
+
+    def action_delete(self) -> None:
+        self.edited.delete()
+
+    def action_undo(self, redo: bool) -> None:
+        self.edited.undo(redo)
+
+    def action_move_focus(self, by: int) -> None:
+        if view := self.sandbox.view:
+            self.edited.label = view.chosen.label + by
+
+    def action_swap(self) -> None:
+        self.toggle_class("swapped")
+
+    def action_shade(self) -> None:
+        self.edited.shading = SHADINGS[(SHADINGS.index(self.sandbox.shading) + 1) % len(SHADINGS)]
+
+    def action_settings(self) -> None:
+        def apply(settings: ConformalSettings) -> None:
+            self.edited.settings = settings
+
+        unused = ("seed", "test_size", "stratify", "scale", "smoothed")
+        self.app.push_screen(SettingsForm(self.sandbox.settings, apply, unused))
+
+    def _replace(self, sketch: Sketch) -> None:
+        self.edited.edit(sketch)
+        self.sandbox.selected = None
+
+    def action_preset(self) -> None:
+        def choose(index: int | None) -> None:
+            if index is not None:
+                self._replace([*PRESETS.values()][index]())
+
+        self.app.push_screen(
+            Menu("Presets", [*PRESETS], text="u brings your own points back."), choose
+        )
+
+    def action_open(self) -> None:
+        def accept(name: str) -> None:
+            self._replace(read_sketch(typed_path(name)))
+
+        self.app.push_screen(Question("Open", "A table with two features and a label:", accept))
+
+    def action_save(self) -> None:
+        warned: set[Path] = set()
+
+        def accept(name: str) -> None:
+            path, sketch = typed_path(name), self.sandbox.sketch
+            if not sketch.places:
+                raise InputError("There are no points to save.")
+            if os.path.lexists(path) and path not in warned:
+                warned.add(path)
+                raise InputError(
+                    f"{path} exists. Press Enter again to replace it, or type another name."
+                )
+            write_atomically(path, as_csv(sketch.records()))
+            self.say(printable(f"Saved {path}."))
+
+        self.app.push_screen(Question("Save", "Save the points as:", accept, "sandbox.csv"))
+
+
+def typed_path(name: str) -> Path:
+    if not name:
+        raise InputError("Type the name of a file.")
+    return Path(os.path.expanduser(name))  # noqa: PTH111 - Path's own raises on an unknown user
