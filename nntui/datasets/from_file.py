@@ -104,6 +104,11 @@ def _notes(outline: Outline, roles: Roles, values: Values, dataset: Dataset) -> 
             f"In {dataset.name}, {outline.column(named[0])} is a feature. If it is the label, "
             f"give --label-column {reference(outline, named[0])}."
         )
+    elif len(sizes) == 1:
+        notes.append(
+            f"Every row of {dataset.name} has the same label. If another column holds the "
+            "classes, name it with --label-column."
+        )
     return tuple(notes)
 
 

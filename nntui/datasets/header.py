@@ -1,15 +1,24 @@
 """Where a table's samples start, and what its columns are called."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
 from nntui.datasets import limits
-from nntui.datasets.numbers import is_number, is_word, to_float
+from nntui.datasets.numbers import is_number, is_word
 from nntui.datasets.reading import SPACES
 from nntui.datasets.separators import split, trimmed, usual_width
 from nntui.datasets.tables import Table
 from nntui.errors import InputError
 from nntui.text import counted, listing, shortened
+
+
+class TableError(InputError):
+    """A problem at one place among the samples, which a preview can point to."""
+
+    def __init__(self, message: str, row: int | None, column: int | None) -> None:
+        super().__init__(message)
+        self.row, self.column = row, column
 
 
 @dataclass(frozen=True)
@@ -39,7 +48,7 @@ class Outline:
         place = [str(self.samples.path)]
         place += [] if row is None else [f"line {self.samples.lines[row]}"]
         place += [] if column is None else [self.column(column)]
-        return InputError(f"{', '.join(place)}: {problem}")
+        return TableError(f"{', '.join(place)}: {problem}", row, column)
 
 
 def outline_of(table: Table, header: bool | None) -> Outline:
@@ -85,7 +94,7 @@ def _is_header(body: Table, below: list[list[str]]) -> bool:
         return True
     if not first[0] and _counts(first[1:-1] or first[1:]) and all(row[0] for row in below):
         return True  # pandas: an unnamed index, then numbered columns
-    if words or _counts(first):
+    if words or (len(first) > 1 and _counts(first)):
         raise header_in_doubt(body, body.lines[0], first)
     return False
 
@@ -139,7 +148,7 @@ def _footer(samples: Table, width: int) -> int:
     count = 0
     while count < len(samples) - 1 and width > 2:
         row = trimmed(samples.row(-1 - count))
-        if len(row) != 1 or to_float(row[0]) is not None or not row[0][0].isalpha():
+        if len(row) != 1 or not is_word(row[0]) or re.match(r"\W?\d", row[0]):
             break
         count += 1
     return count

@@ -46,6 +46,11 @@ def _value(label: str) -> float | None:
     return value if value is not None and math.isfinite(value) else None
 
 
+def _roughly(label: str) -> str:
+    """What is left without case, spaces, a full stop at the end and wide forms of letters."""
+    return "".join(unicodedata.normalize("NFKC", label).casefold().split()).removesuffix(".")
+
+
 def _check(outline: Outline, roles: Roles, first_rows: dict[str, int], rows: int) -> None:
     count, vouched = len(first_rows), roles.label in roles.kept
     keep = f"--keep-column {reference(outline, roles.label)}"
@@ -72,11 +77,12 @@ def _check(outline: Outline, roles: Roles, first_rows: dict[str, int], rows: int
         raise refusal("the label column looks continuous, or like ids")
     seen: dict[str, str] = {}
     for name, row in first_rows.items():
-        if (other := seen.setdefault(name.casefold(), name)) != name:
+        if (other := seen.setdefault(_roughly(name), name)) != name:
+            how = "case" if name.casefold() == other.casefold() else "how it is typed"
             raise outline.error(
                 row,
                 roles.label,
-                f"the label {shortened(name)!r} differs only in case from {shortened(other)!r} on "
+                f"the label {shortened(name)!r} differs only in {how} from {shortened(other)!r} on "
                 f"line {outline.samples.lines[first_rows[other]]}; spell them alike, or give "
                 f"{keep} if they are different classes",
             )

@@ -6,7 +6,9 @@ import re
 MISSING = frozenset(
     ["", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "\\N"]
 )
-_NO_NUMBER = frozenset(["-", "--", "–", "—", ".", "none", "missing", *map(str.lower, MISSING)])
+_NO_NUMBER = frozenset(
+    [*map(str.lower, MISSING), "-", "--", "–", "—", ".", "none", "missing", "#div/0!", "#value!"]
+)
 
 _GROUPED = re.compile(
     r"([-+]?[1-9]\d{0,2}([,.'’ \xa0\u202f\u2009])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?"

@@ -1,6 +1,7 @@
 """A file's lines of text. A spreadsheet's rows become lines with tabs between the cells."""
 
 import io
+import math
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -25,17 +26,34 @@ def read_source(path: Path) -> Source:
         return _workbook(path, content)
     from charset_normalizer import from_bytes
 
-    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    # The library prefers text that looks like prose, and so reads `°C,0.5` in UTF-8 as `Â°C,0.5`.
+    # With one character to judge by, it takes the first of these that fits the whole file.
+    decoded = from_bytes(
+        content,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        preemptive_behaviour=False,
+    ).best()
     if decoded is None or "\0" in (text := str(decoded)):
-        raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252; {_SAVE_AS}")
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    lines = text.rstrip("\x1a").split("\n", limits.MOST_LINES)
+        raise InputError(f"{path} is not text in UTF-8, marked UTF-16 or Windows-1252; {_SAVE_AS}")
+    lines = _lines(text.rstrip("\x1a"))  # old DOS programs end a file with this code
     if len(lines) > limits.MOST_LINES:
         raise limits.too_many(path, limits.MOST_ROWS, "rows")
     if max(map(len, lines)) > limits.MOST_LINE_LENGTH:
         raise limits.too_many(path, limits.MOST_LINE_LENGTH, "characters in a line", _SAVE_AS)
     return Source(lines)
+
+
+def _lines(text: str) -> list[str]:
+    """`splitlines` would also break at form feeds and the like, and cannot stop at the limit."""
+    lines = text.split("\n", limits.MOST_LINES)
+    if "\r" in text:
+        lines = [line.rstrip("\r") for line in lines]
+        if any("\r" in line for line in lines):
+            return "\n".join(lines).replace("\r", "\n").split("\n", limits.MOST_LINES)
+    return lines
 
 
 def _content(path: Path) -> bytes:

@@ -70,15 +70,18 @@ class Table:
             return False
         if figures + words == 1 and (row[0] or width > 2):
             return True
-        if figures < words and len(trimmed(row)) < width - 1:
-            return True
-        names = self._names_below(index, width)
-        if names is None:
-            return False
-        is_prose = self.separator == SPACES or (
-            ", " in self.records[index] and ", " not in self.records[names]
+        if names := self._names_below(index, width):
+            is_shorter = figures + words < sum(_figures_and_words(self.row(names)))
+            return is_shorter or self._is_prose(index)
+        # Too few names are a fault to report, unless a spreadsheet has padded the row.
+        is_short = figures < words and len(trimmed(row)) < width - 1
+        return is_short and (len(row) >= width or self._is_prose(index))
+
+    def _is_prose(self, index: int) -> bool:
+        spaced = self.separator + " "
+        return self.separator == SPACES or (
+            spaced in self.records[index] and spaced not in self.records[-1]
         )
-        return is_prose or figures + words < sum(_figures_and_words(self.row(names)))
 
     def _names_below(self, index: int, width: int) -> int | None:
         """The next row that could name the columns, if it comes before the data."""

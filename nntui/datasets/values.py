@@ -1,12 +1,13 @@
 """Turning rows of text into numbers.
 
-numpy reads each block of rows. A block that it refuses is read again cell by cell, which either
-understands the unusual cell or can say where it is and what is wrong with it.
+numpy reads each block of rows. The few rows around one that it refuses are read cell by cell,
+which either understands the unusual cell or can say where it is and what is wrong with it.
 """
 
 import math
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,7 @@ from nntui.engine.arrays import LARGEST, SMALLEST, Floats, Ints, blocks, first_u
 from nntui.errors import InputError
 from nntui.text import counted, shortened
 
-BLOCK_CELLS = 1 << 15
+BLOCK_CELLS, FEW_ROWS = 1 << 15, 16
 _TRUTH = {"true": 1.0, "false": 0.0}
 _SWAP_MARKS = str.maketrans(",.", ".,")
 _DROP = "fill it in, or leave out such rows with --drop-incomplete"
@@ -37,13 +38,21 @@ class Values(NamedTuple):
 def read_values(outline: Outline, roles: Roles, options: ReadOptions) -> Values:
     reader, count = _Reader(outline, roles, options), len(outline.samples)
     features, codes = np.empty((count, len(roles.features))), np.empty(count, dtype=np.intp)
+
+    def fill(start: int, stop: int) -> None:
+        with suppress(ValueError):
+            features[start:stop], codes[start:stop] = reader.block(slice(start, stop))
+            return
+        if stop - start > FEW_ROWS:
+            for first in range(start, stop, FEW_ROWS):
+                fill(first, min(first + FEW_ROWS, stop))
+        else:
+            for row in range(start, stop):
+                features[row], codes[row] = reader.row(row)
+
     for rows in blocks(count, outline.width, BLOCK_CELLS):
         progress.report(rows.start / count)
-        try:
-            features[rows], codes[rows] = reader.block(rows)
-        except ValueError:
-            for row in range(rows.start, rows.stop):
-                features[row], codes[row] = reader.row(row)
+        fill(rows.start, rows.stop)
     complete = np.flatnonzero(codes >= 0)
     if len(complete) < count:
         features, codes = features[complete], codes[complete]
