@@ -1,6 +1,5 @@
 """Drives the app as a user would, and reads the screen back as text."""
 
-import asyncio
 from contextlib import asynccontextmanager
 
 from textual.events import Key
@@ -29,14 +28,19 @@ class User:
         self.pilot, self.app = pilot, pilot.app
 
     async def settle(self):
-        """Wait until no work is running and nothing is left to draw."""
-        while True:
-            await self.pilot.pause(0)
-            screens = [each for each in self.app.screen_stack if isinstance(each, BaseScreen)]
-            if not self.app.is_running or not any(each.busy for each in screens):
-                break
-            await asyncio.sleep(0.005)
-        await self.pilot.pause(0.01)
+        """Wait until no work is running and nothing is left to mount, lay out or draw."""
+        calm = 0
+        while calm < 2 and self.app.is_running:
+            await self.pilot.pause(0.002)
+            calm = 0 if self._busy() else calm + 1
+
+    def _busy(self):
+        stack = self.app.screen_stack
+        nodes = stack[-1].walk_children(with_self=True) if stack else []
+        return any(isinstance(each, BaseScreen) and each.busy for each in stack) or any(
+            not node.is_mounted or node.message_queue_size or node._layout_required
+            for node in nodes
+        )
 
     async def press(self, *keys):
         for key in keys:

@@ -10,6 +10,7 @@ from nntui.views.lines import Panel
 
 DEFAULT_BIRTHDAY = 2512
 LONGEST_ANSWER = 24
+TABLES = ("table", "working", "detail", "outcome", "p_values", "cost")
 
 
 class Turn:
@@ -61,12 +62,15 @@ class Turn:
     def answer(self) -> str:
         return written(self.fact.value) if self.fact else self.typed
 
-    def panels(self) -> dict[str, Panel]:
+    def panels(self, roomy: bool = False) -> dict[str, Panel]:
+        """Where there is room, a lone table gets the plot for company."""
         step, view = self.step, self.scene.view
         # `hide` keeps out of sight what comes later; the fact's own parts show once it is answered.
         view.hidden = {*step.hide, *(self.fact.hides if self.fact and self.open else ())}
         view.highlighted = step.highlight or (step.ask if step.ask in view.parts else "")
         names = step.show if self.open else step.reveal or step.show
+        if roomy and len(names) == 1 and names[0] in TABLES:
+            names = ("plot", *names)
         return {name: self.scene.panel(name) for name in names}
 
     def write(self, text: str) -> None:

@@ -141,7 +141,7 @@ def _clusters(*centres: Place, count: int, spread: float) -> Sketch:
 
 
 PRESETS: dict[str, Callable[[], Sketch]] = {
-    "Two clusters": lambda: _clusters((6, 3), (15, 5), count=14, spread=1.0),
+    "Two clusters": lambda: _clusters((6, 3), (15, 5), count=14, spread=1.0).moved(None, (7, 4)),
     "Three overlapping clusters": lambda: _clusters((6, 2), (10, 6), (14, 3), count=20, spread=1.2),
     "Twins: step left for 0/0": lambda: _drawn(
         [(9.5, 4), (3, 2), (4, 5), (6, 3), (5, 7)], [(9.5, 4), (14, 6), (16, 3), (13, 2), (17, 6)]

@@ -87,10 +87,10 @@ def standing_chart(name: str, what: str, standing: studies.Standing) -> Chart:
         counts, edges = np.histogram(standing.all, 16)
         values = (edges[:-1] + edges[1:]) / 2
     width = float(np.diff(values).min()) if len(values) > 1 else 0.01
-    top = 1.15 * float(counts.max())
+    top, own = 1.3 * float(counts.max()), counts[np.abs(values - standing.own).argmin()]
     series = [
         Series("bars", values, counts, "class0", "█", bar_width=0.75 * width),
-        Series("line", [standing.own] * 2, [0, top], "accent", "┃", "this seed"),
+        Series("marks", [standing.own], [own + 0.2 * counts.max()], "callout", "▼", "this seed"),
     ]
     limits = min(values[0], standing.own) - width / 2, max(values[-1], standing.own) + width / 2
     return Chart(name, what, "birthdays", series, limits, (0, top), whole_y=True)

@@ -72,5 +72,5 @@ def neighbours_panel(view: View, row: int, train: Ints, found: Neighbours, k: in
         return [*above, *table]
 
     at = coordinates(view, row)
-    title = f"Neighbours of ◎, {f'at {at}' if at and view.dataset.split else f'row {row}'}"
+    title = f"Nearest to ◎ at {at}" if at and view.dataset.split else f"Neighbours of ◎, row {row}"
     return Panel(title, draw, "▸ votes" * (not unsolved), pinned=2 + (k > 1))

@@ -27,6 +27,7 @@ class Explorer(Stepper):
         Binding("w", "sandbox", "Sandbox"),
         Binding("b", "birthday", "Change the birthday"),
         Binding("d", "dataset", "Change the data set"),
+        Binding("f", "open_file", "Open your own file"),
         Binding("o", "settings", "Settings: K, distance, ε…"),
         Binding("a", "algorithm", "Change the algorithm"),
         Binding("c", "command", "Command for this view"),
@@ -155,6 +156,11 @@ class Explorer(Stepper):
 
         following = (offered.index(self.shown.dataset) + 1) % len(loaded)
         self.app.push_screen(Menu("Data set", entries, following), choose)
+
+    def action_open_file(self) -> None:
+        from nntui.ui.screens.open_file import OpenFileScreen
+
+        self.app.push_screen(OpenFileScreen(self.switch_to))
 
     def switch_to(self, dataset: Dataset) -> None:
         self.open(self.request.including(dataset), dataset)

@@ -17,10 +17,10 @@ from nntui.errors import InputError
 from nntui.text import printable
 from nntui.ui.screens.base import BaseScreen, Hint
 from nntui.ui.screens.explorer import Explorer
+from nntui.ui.screens.stepper import TALL, WIDE
 from nntui.ui.widgets.panel import PanelView
 from nntui.views.lines import Panel, line, prose
 
-WIDE = 120
 ANSWER_KEYS = "0123456789.,/%+-−()∞√ einftysr"  # q is typed only after s, as in sqrt
 NARROW_PANELS = {"plot", "table", "trend", "predictions"}
 
@@ -47,7 +47,7 @@ class Player(BaseScreen):
         super().__init__()
         self.position = position
         self.turns: dict[int, Turn] = {}
-        self._shown: tuple[Turn, bool] | None = None
+        self._shown: tuple[Turn, bool, bool] | None = None
 
     def step_at(self, position: int) -> tuple[Lesson, Step]:
         raise NotImplementedError
@@ -101,11 +101,12 @@ class Player(BaseScreen):
         self.panel("card").show(
             Panel("", lambda width, _: card(turn, width, roomy or not turn.step.show))
         )
-        if self._shown == (turn, turn.open):
+        tall = self.size.height >= TALL
+        if self._shown == (turn, turn.open, tall):
             return
-        self._shown = turn, turn.open
+        self._shown = turn, turn.open, tall
         try:
-            panels = turn.panels()
+            panels = turn.panels(tall)
         except InputError as error:
             panels = {"": prose("This step has a fault", printable(str(error)))}
         figures = self.query_one("#figures")
