@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nntui.engine.arrays import Floats, require_choice
+from nntui.engine.arrays import LARGEST, Floats, Ints, require_choice
+from nntui.errors import InputError
 
 SCALES = ("none", "minmax", "zscore")
 
@@ -34,3 +35,16 @@ def fit_scaling(features: Floats, scale: str) -> Scaling:
 
 def scaled(features: Floats, scale: str) -> Floats:
     return features if scale == "none" else fit_scaling(features, scale).apply(features)
+
+
+def scaled_by(features: Floats, train: Ints, scale: str) -> Floats:
+    """Scale every row by what the training rows alone say, so that no test row leaks in."""
+    if scale == "none":
+        return features
+    result = fit_scaling(np.asfortranarray(features[train]), scale).apply(features)
+    if max(result.max(), -result.min()) > LARGEST:
+        raise InputError(
+            f"row {np.abs(result).max(axis=1).argmax()} lies too far outside the training rows "
+            "to be scaled by them; correct it, or do without scaling"
+        )
+    return result

@@ -32,6 +32,14 @@ def split_rows(
     return Split(shuffled[n_test:], shuffled[:n_test])
 
 
+def fold_rows(count: int, folds: int, seed: int) -> list[Split]:
+    """The folds of scikit-learn's `KFold(shuffle=True)`. Both parts keep the rows' order."""
+    if folds > count:
+        raise InputError(f"{count} rows cannot fill {folds} folds; use {count} folds or fewer")
+    parts = np.array_split(np.random.RandomState(seed).permutation(count), folds)
+    return [Split(np.delete(np.arange(count), part), np.sort(part)) for part in parts]
+
+
 def _stratified(labels: Ints, n_test: int, random: "np.random.RandomState") -> Split:
     sizes = np.bincount(labels)
     n_train = len(labels) - n_test

@@ -39,6 +39,12 @@ def scale_option(default: str) -> Any:
     return option(default, "Scaling", "Put the features on a common scale.", one_of(SCALES))
 
 
+def require_within(amount: int, most: int, what: str, remedy: str) -> None:
+    """Refuse at once what would take an algorithm too long or too much memory."""
+    if amount > most:
+        raise InputError(f"{what} is {amount:,}, and the limit is {most:,}; {remedy}")
+
+
 @dataclass(frozen=True, eq=False)
 class Run:
     """The record of one algorithm on one data set."""

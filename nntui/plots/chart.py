@@ -22,9 +22,12 @@ def class_role(label: int) -> str:
 
 
 class Series(NamedTuple):
-    """`marks` are single points that must stay visible; `bars` are centred on x."""
+    """`marks` are single points that must stay visible; `bars` are centred on x.
 
-    kind: Literal["line", "points", "bars", "marks"]
+    Of the `points` that share a cell the most numerous shows, while `cells` simply paint over.
+    """
+
+    kind: Literal["line", "points", "cells", "bars", "marks"]
     x: ArrayLike
     y: ArrayLike
     role: str = "accent"

@@ -1,10 +1,18 @@
 """Pieces that the summaries of all algorithms share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from nntui.experiments.base import Run
 from nntui.options import as_text
-from nntui.report.blocks import Paragraph
+from nntui.plots.chart import Chart, Series
+from nntui.progress import tracked
+from nntui.report.blocks import Block, Heading, Page, Paragraph, Table
+
+RunOf = TypeVar("RunOf", bound=Run)
 
 
 def settings_line(run: Run) -> Paragraph:
@@ -23,3 +31,33 @@ def sample_records(
         {"row": row, "label": classes[labels[row]], "predicted": classes[guess]}
         for row, guess in zip(rows, predicted, strict=True)
     ]
+
+
+def seed_table(runs: Sequence[RunOf], results: Callable[[RunOf], dict[str, str]]) -> list[Block]:
+    """The answer key: a row for each seed and data set."""
+    rows = [[f"{run.settings.seed:04d}", run.dataset.name, *results(run).values()] for run in runs]
+    header = ["seed", "data set", *results(runs[0])]
+    return [Heading("Results for every birthday"), Table(header, rows, text_columns=2)]
+
+
+def page(
+    title: str,
+    runs: Sequence[RunOf],
+    blocks: Callable[[RunOf], list[Block]],
+    plots: bool = True,
+    slow: bool = False,
+) -> Page:
+    """A page with the same blocks for each data set."""
+    return Page(
+        title, lambda: [each for part in tracked(blocks, runs) for each in part], plots, slow
+    )
+
+
+def counted_chart(title: str, x_label: str, y_label: str, *series: Series) -> Chart:
+    """Lines against a count, such as epochs, with the y axis from 0."""
+    top = max(float(np.max(each.y, initial=0)) for each in series)
+    return Chart(title, x_label, y_label, series, None, (0, 1.05 * top), whole_x=True)
+
+
+def counted_line(values: ArrayLike, role: str = "accent", label: str = "") -> Series:
+    return Series("line", np.arange(1, np.size(values) + 1), values, role, label=label)

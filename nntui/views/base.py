@@ -43,7 +43,7 @@ class View(ABC):
     unit: ClassVar[str]
     about: ClassVar[str]  # how to read the screen
     detail_name: ClassVar[str] = "detail"
-    focus_name: ClassVar[str] = ""  # what ↑ and ↓ choose, if anything
+    focus_name: str = ""  # what ↑ and ↓ choose, if anything
     parts: ClassVar[tuple[str, ...]] = ()  # what a lesson can hide or highlight
 
     def __init__(self, run: Run) -> None:
