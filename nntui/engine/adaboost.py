@@ -66,14 +66,16 @@ class Ensemble:
             yield scores
 
     def scores(self, features: Floats, rounds: int | None = None) -> Floats:
-        votes = (vote * stump.predict(features) for stump, _, vote in self.rounds[:rounds])
-        return np.asarray(sum(votes, np.zeros(len(features))))
+        scores = np.zeros(len(features))
+        for stump, _, vote in self.rounds[:rounds]:
+            scores += vote * stump.predict(features)
+        return scores
 
 
 def sample_weights(margins: Floats) -> Floats:
     """All the updates so far in one: a weight is proportional to exp(−y · weighted vote)."""
     weights: Floats = np.exp(margins.min() - margins)
-    return weights / weights.sum()
+    return weights / float(weights.sum())
 
 
 def boost(features: Floats, signs: Floats, rounds: int) -> Ensemble:

@@ -21,9 +21,7 @@ class Epoch:
         self.rows = signed_rows(features, signs)
         size = max(1, min(BLOCK_ROWS, BLOCK_CELLS // self.rows.shape[1]))
         parts = ((at, self.rows[at : at + size]) for at in range(0, len(signs), size))
-        self._blocks = [
-            (at, np.asfortranarray(rows).dot, list(rows)) for at, rows in parts
-        ]
+        self._blocks = [(at, np.asfortranarray(rows).dot, list(rows)) for at, rows in parts]
 
     def run(self, vector: Floats) -> list[int]:
         """Update `vector`, which is (w, b), in place. Return the rows that were mistakes."""

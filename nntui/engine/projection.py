@@ -8,6 +8,7 @@ from nntui.engine.arrays import Floats, Ints
 
 MOST_ROWS = 2000  # plenty to find the directions for a picture
 POWER_STEPS = 12
+NEAR_COPY = 0.975  # as a correlation
 
 
 class Components(NamedTuple):
@@ -33,13 +34,25 @@ def principal_components(features: Floats) -> Components:
     return Components(centre, directions, float(variances[-2:].sum() / total) if total else 1.0)
 
 
-def most_telling_features(features: Floats, labels: Ints) -> tuple[int, int]:
-    """The two features whose variance is most nearly all between the classes, in file order."""
+def telling_features(features: Floats, labels: Ints) -> tuple[int, int]:
+    """The feature whose variance is most nearly all between the classes, and the runner-up.
+
+    A near copy of the first comes last, since the two would draw the samples along a line.
+    """
     stride = -(-len(features) // MOST_ROWS)
     centred, labels = features[::stride] - features[::stride].mean(axis=0), labels[::stride]
+    lengths = np.sqrt((centred**2).sum(axis=0))
+    unit = centred / np.where(lengths > 0, lengths, 1)
     sums = np.zeros((labels.max() + 1, features.shape[1]))
-    np.add.at(sums, labels, centred)
-    between = (sums**2 / np.maximum(np.bincount(labels), 1)[:, None]).sum(axis=0)
-    total = (centred**2).sum(axis=0)
-    best = sorted(np.argsort(-between / np.where(total > 0, total, 1), kind="stable")[:2].tolist())
-    return best[0], best[-1]
+    np.add.at(sums, labels, unit)
+    merit = (sums**2 / np.maximum(np.bincount(labels), 1)[:, None]).sum(axis=0)
+    first = int(merit.argmax())
+    merit[np.abs(unit[:, first] @ unit) > NEAR_COPY] *= 1e-6
+    merit[first] = -1
+    return first, int(merit.argmax())
+
+
+def most_telling_features(features: Floats, labels: Ints) -> tuple[int, int]:
+    """In file order."""
+    pair = telling_features(features, labels)
+    return min(pair), max(pair)

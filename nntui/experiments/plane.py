@@ -41,6 +41,12 @@ class Plane:
             return np.asarray(rows @ directions - centre @ directions)
         return np.asarray(rows[:, self.pair] * [1, self.width > 1])
 
+    def samples_at(self, coordinates: Floats) -> Floats:
+        """The inverse of `project`, for a plane that shows every feature."""
+        if self.principal:
+            return np.asarray(coordinates @ self.components.directions.T + self.components.centre)
+        return coordinates[:, self.pair[: self.width]]
+
     @cached_property
     def coordinates(self) -> Floats:
         return self.project(self.features)

@@ -24,6 +24,7 @@ from nntui.text import listing, printable
 MOST_OFFERED = 200
 Model = TypeVar("Model", bound=Scorer, covariant=True)
 Pair = tuple[int, int]
+Scores = Callable[[Floats], Floats]
 
 
 def mode_option(*more: str) -> Any:
@@ -134,11 +135,11 @@ def _label(dataset: Dataset, text: str) -> int | None:
 
 def rows_of(dataset: Dataset, pair: Pair) -> Ints:
     """The rows to learn from. An example on paper keeps its test samples back."""
-    rows: Ints = np.sort(dataset.split.train) if dataset.split else np.arange(len(dataset))
+    rows = np.sort(dataset.split.train) if dataset.split else np.arange(len(dataset))
     rows = rows[signs_of(dataset, pair)[rows] != 0]
     if len(rows) == 0:
         raise InputError("no training row has either of the two classes")
-    return rows
+    return np.asarray(rows)
 
 
 def fit_one(

@@ -25,9 +25,10 @@ class Series(NamedTuple):
     """`marks` are single points that must stay visible; `bars` are centred on x.
 
     Of the `points` that share a cell the most numerous shows, while `cells` simply paint over.
+    `shade` paints one cell in four.
     """
 
-    kind: Literal["line", "points", "cells", "bars", "marks"]
+    kind: Literal["line", "points", "cells", "shade", "bars", "marks"]
     x: ArrayLike
     y: ArrayLike
     role: str = "accent"

@@ -109,6 +109,9 @@ def _placed(series: list[Series], x: Axis, y: Axis) -> Iterator[tuple[Series, Fl
             counts[counts < crowd] = 0
             np.maximum(crowd, counts, out=crowd)
         up, across = np.divmod(np.flatnonzero(counts), float(wide))
+        if each.kind == "shade":
+            kept = (across + 2 * up) % 4 == 0
+            across, up = across[kept], up[kept]
         if each.kind == "marks":
             across = _beside(across, up, taken, x.cells)
         # plotext spreads its dots evenly between the limits.

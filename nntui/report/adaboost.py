@@ -13,7 +13,6 @@ from nntui.text import number
 
 samples, every_seed = two_class.samples, two_class.every_seed
 MEANINGS = {
-    "round_limit": "It used all its rounds.",
     "perfect_stump": "One stump gets every training row right, so there is nothing to boost.",
     "no_better_than_chance": "The best stump is no better than chance, so it gets no vote and "
     "the weights can never change again.",
@@ -81,7 +80,7 @@ def _results(run: AdaBoostRun) -> list[Block]:
     rounds = Figure(run.dataset.name, "rounds", str(len(rows)), "", notes)
     return [
         *two_class.headline(run, *[rounds] * (not run.folds)),
-        *[Paragraph(MEANINGS[ensemble.stopped])] * (ensemble.stopped != "round_limit"),
+        *([Paragraph(MEANINGS[ensemble.stopped])] if ensemble.stopped in MEANINGS else []),
         *two_class.folds_table(run, "rounds", lambda fit: str(len(fit.model.rounds))),
         Table(["round", "stump" + ", from all rows" * bool(run.folds), "error", "vote"], rows, 2),
         settings_line(run),

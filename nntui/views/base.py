@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from typing import ClassVar, NamedTuple
 
 from rich.text import Text
@@ -85,7 +86,11 @@ class View(ABC):
     def trend(self) -> Panel: ...
 
     def facts(self) -> Facts:
-        return {}
+        """The size of the data, and the settings. A view adds its own."""
+        data = self.dataset
+        sizes = {"n_rows": len(data), "n_features": len(data.feature_names)}
+        known = sizes | {"n_classes": len(data.classes)} | self.run.settings.values()
+        return {name: partial(Fact, value) for name, value in known.items() if value is not None}
 
     def panel(self, slot: str) -> Panel:
         panel: Panel = getattr(self, slot)()

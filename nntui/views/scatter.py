@@ -1,13 +1,14 @@
 """The plot of the samples, with some of them picked out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from rich.text import Text
 
-from nntui.engine.arrays import Ints
-from nntui.plots.chart import Chart, Series, class_role, class_shape
+from nntui.engine.arrays import Bools, Ints
+from nntui.experiments.plane import Plane
+from nntui.plots.chart import Chart, Limits, Series, class_role, class_shape
 from nntui.text import percent
 from nntui.views.base import View
 from nntui.views.lines import Panel, chart_lines, line, name_of, shortened
@@ -23,6 +24,13 @@ class Mark(NamedTuple):
     meaning: str = ""
 
 
+class Bright(NamedTuple):
+    """Rows that keep their colour while all others fade."""
+
+    rows: Ints
+    meaning: str
+
+
 def scatter(
     view: View,
     rows: Ints,
@@ -30,65 +38,84 @@ def scatter(
     behind: Sequence[Series] = (),
     above: Sequence[Series] = (),
     groups: Ints | None = None,
+    plane: Plane | None = None,
+    backdrop: Callable[[Limits, Limits], Sequence[Series]] | None = None,
+    bright: Bright | None = None,
 ) -> Panel:
-    """Plot these rows by class, or by their `groups`."""
-    plane, dataset = view.plane, view.dataset
+    """Plot these rows by class, or by their `groups`, in which −1 is no group.
+
+    `plane` stands in for the view's own. `backdrop` is given the limits, and draws across them.
+    """
+    plane, dataset = plane or view.plane, view.dataset
     at, labels = plane.coordinates, dataset.labels[rows] if groups is None else groups
-    numbered = len(dataset) <= NUMBERED and groups is None
-    present = np.flatnonzero(np.bincount(labels)).tolist()
+    numbered = len(dataset) <= NUMBERED
+    present = (np.flatnonzero(np.bincount(labels + 1)) - 1).tolist()
+    limits = plane.limits_around(at, margin=0.08) if numbered else plane.limits
+    subjects = [*(each.row for each in marks), *(bright.rows if bright else ())]
+    if view.zoomed and subjects:
+        limits = plane.limits_around(at[subjects], margin=0.6 if marks else 0.1)
+    behind = [*(backdrop(*limits) if backdrop else ()), *behind]
 
     def mark(row: int, glyph: str, role: str, label: str = "") -> Series:
         return Series("marks", at[row, :1], at[row, 1:], role, glyph, label)
 
+    def cloud(chosen: Bools, shade: str) -> list[Series]:
+        parts = ((_look(label), at[rows[chosen & (labels == label)]]) for label in present)
+        return [
+            Series("points", xy[:, 0], xy[:, 1], shade + role, glyph) for (glyph, role), xy in parts
+        ]
+
     picked = [mark(*each) for each in marks]
+    lit = np.isin(rows, bright.rows) if bright else np.ones(len(rows), dtype=bool)
     if numbered:
-        pairs = zip(rows.tolist(), labels.tolist(), strict=True)
-        samples = [mark(row, class_shape(label), class_role(label)) for row, label in pairs]
+        looks = zip(rows.tolist(), map(_look, labels.tolist()), lit.tolist(), strict=True)
+        samples = [mark(row, glyph, "shade_" * (not on) + role) for row, (glyph, role), on in looks]
         numbers = [mark(row, str(row), "muted") for row in rows.tolist()]
         series = [*behind, *picked[:1], *samples, *numbers, *picked[1:], *above]
     else:
-        classes = ((label, at[rows[labels == label]]) for label in present)
-        samples = [
-            Series("points", xy[:, 0], xy[:, 1], class_role(label), class_shape(label))
-            for label, xy in classes
-        ]
-        series = [*behind, *samples, *picked, *above]
+        faded = [each._replace(kind="cells") for each in cloud(~lit, "shade_")] if bright else []
+        series = [*behind, *faded, *cloud(lit, ""), *picked, *above]
+    legend = [Series("points", [], [], "strong", "bright:", bright.meaning)] if bright else []
+    series += legend
     if groups is None:
         series += [
             Series("points", [], [], class_role(k), class_shape(k), name_of(dataset, k))
             for k in present[:12]
         ]
-    limits = plane.limits_around(at, margin=0.08) if numbered else plane.limits
-    if view.zoomed and marks:
-        limits = plane.limits_around(at[[each.row for each in marks]], margin=0.6)
-    x_name, y_name = _axis_names(view)
+    x_name, y_name = _axis_names(plane)
     whole = numbered and bool((at == at.round()).all())
     chart = Chart("", "", "", series, *limits, whole_x=whole, whole_y=whole)
 
     def draw(width: int, height: int) -> list[Text]:
         if height >= TALL:
             return chart_lines(chart, width, height)
-        keys = [each for each in (*picked, *behind, *above) if each.label]
+        keys = [each for each in (*picked, *behind, *above, *legend) if each.label]
         key = line(*(line((s.glyph or "⠒⠒", s.role), (f" {s.label}  ", "muted")) for s in keys))
         return [*chart_lines(chart, width, height - bool(keys), axes=False), key][:height]
 
     title = f"↑ {shortened(y_name, 14)}  " * (plane.width > 1) + f"→ {shortened(x_name, 14)}"
-    return Panel(title, draw, _note(view))
+    return Panel(title, draw, _note(view, plane))
 
 
-def _axis_names(view: View) -> tuple[str, str]:
-    plane = view.plane
+def _look(label: int) -> tuple[str, str]:
+    return (class_shape(label), class_role(label)) if label >= 0 else ("○", "muted")
+
+
+def _axis_names(plane: Plane) -> tuple[str, str]:
     if plane.principal:
         return "component 1", "component 2"
     return plane.names[plane.pair[0]], plane.names[plane.pair[1]] if plane.width > 1 else ""
 
 
-def _note(view: View) -> str:
-    plane, notes = view.plane, ["zoomed"] * view.zoomed
+def _note(view: View, plane: Plane) -> str:
+    notes, is_scaled = ["zoomed"] * view.zoomed, view.plane.features is not view.dataset.features
+    lead, scaled = ("shows", "scaled ") if is_scaled else ("projection:", "")
     if plane.width > 2 and plane.principal:
-        notes.append(f"projection: {percent(plane.components.variance_shown, 0)} of the variance")
+        notes.append(
+            f"{lead} {percent(plane.components.variance_shown, 0)} of the {scaled}variance"
+        )
     elif plane.width > 2:
-        notes.append(f"projection: 2 of {plane.width} features")
-    if plane.features is not view.dataset.features:
+        notes.append(f"{lead} 2 of {plane.width} {scaled}features")
+    elif is_scaled:
         notes.append("scaled")
     return ", ".join(notes)

@@ -1,0 +1,44 @@
+"""Formulas with their numbers in them, cut to the room there is."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from nntui.engine.arrays import Floats
+from nntui.text import brief
+from nntui.views.lines import Piece, line
+
+LABEL_WIDTH, MOST_TERMS = 9, 12
+
+
+def term(value: float) -> str:
+    """A number to follow an operator."""
+    return f"({brief(value)})" if value < 0 else brief(value)
+
+
+def signed(sign: float) -> str:
+    return "+1" if sign > 0 else "−1"
+
+
+def fitted(items: Sequence[str], joint: str, room: int, count: int | None = None) -> str:
+    """As many of the items as fit, out of `count`, and … for the rest."""
+    for shown in range(len(items), 0, -1):
+        text = joint.join([*items[:shown], *"…" * (shown < (count or len(items)))])
+        if len(text) <= room:
+            break
+    return text
+
+
+def vector(values: Floats, room: int) -> str:
+    entries = [brief(value) for value in values[:MOST_TERMS]]
+    return entries[0] if len(values) == 1 else f"({fitted(entries, ', ', room - 2, len(values))})"
+
+
+def dot_product(weights: Floats, values: Floats, room: int) -> str:
+    pairs = zip(weights[:MOST_TERMS], values, strict=False)
+    return fitted([f"{term(w)}×{term(x)}" for w, x in pairs], " + ", room, len(weights))
+
+
+def labelled(label: str, *pieces: Piece) -> Text:
+    """One line of working."""
+    return line((label.ljust(LABEL_WIDTH), "muted"), *pieces)

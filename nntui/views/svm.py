@@ -1,0 +1,211 @@
+"""The support vector machine, one step of its solver at a time."""
+
+import numpy as np
+from rich.text import Text
+
+from nntui.engine.svm import ON_MARGIN, Solution, Step
+from nntui.experiments.svm import Standing, cost_of, standing
+from nntui.plots.chart import Chart, Series
+from nntui.text import brief, number, percent
+from nntui.views.base import Fact, Facts, Jump
+from nntui.views.formulas import LABEL_WIDTH, labelled, vector
+from nntui.views.lines import Panel, Piece, chart_panel, columns, line, verdict
+from nntui.views.scatter import Bright
+from nntui.views.two_class import Level, TwoClassView
+
+MOST_LISTED = 40
+DECIMALS = 5  # of a margin; beyond them lies the solver's dust
+
+
+def _gap(step: Step) -> str:
+    return percent(step.gap) if step.gap >= 0.001 else f"{step.gap:.0e}" if step.gap else "0"
+
+
+class SvmView(TwoClassView[Solution]):
+    unit = "step"
+    detail_name = "steps"
+    parts = ("width", "hinge", "objective", "support", "errors", "state")
+    about = (
+        "The SVM wants a wide margin, 2/‖w‖, and pays C for each unit by which a sample falls "
+        "short of it. Each step of the solver, an interior-point method, lowers the objective and "
+        "raises a proven bound under it; when the two meet, this is the optimum. The support "
+        "vectors, bright in the plot, lie on the margin or fall short. With more than two "
+        "features, the plot has the score across: the boundary is at 0, the margins at ±1."
+    )
+
+    def prepare(self) -> None:
+        self.c = cost_of(self.run)
+
+    @property
+    def count(self) -> int:
+        return len(self.model.steps)
+
+    @property
+    def step(self) -> Step:
+        return self.model.steps[self.position]
+
+    @property
+    def finished(self) -> bool:
+        return self.position == self.count - 1
+
+    @property
+    def standing(self) -> Standing:
+        return standing(self.step.hyperplane, self.features, self.signs)
+
+    def heading(self) -> str:
+        return self.titled("SVM", f"C {brief(self.c, 6)}")
+
+    def jumps(self) -> tuple[Jump, Jump]:
+        near = next(at for at, step in enumerate(self.model.steps) if step.gap <= 0.01)
+        return Jump("optimum", [self.count - 1]), Jump("gap under 1%", [near])
+
+    def plot(self) -> Panel:
+        plane = self.step.hyperplane
+        levels = [
+            Level(plane, -1, "muted", "margins"),
+            Level(plane, 1, "muted"),
+            Level(plane, 0, "key"),
+        ]
+        meaning = "support" if self.finished else "in margin"
+        bright = Bright(self.rows[self.standing.supports], meaning)
+        return self.hyperplane_plot(levels, bright=None if "support" in self.hidden else bright)
+
+    def table(self) -> Panel:
+        where = self.standing
+        margins, hinges = where.margins.round(DECIMALS), where.hinges.round(DECIMALS)
+        order = np.argsort(margins, kind="stable")[:MOST_LISTED]
+
+        def place(at: int) -> Piece:
+            if margins[at] <= 0:
+                return ("wrong side", "bad") if margins[at] else ("boundary", "bad")
+            if margins[at] < 1 - ON_MARGIN:
+                return "inside", "warning"
+            return ("on margin", "accent") if where.supports[at] else ("clear", "muted")
+
+        def draw(width: int, height: int) -> list[Text]:
+            rows: list[list[Piece]] = [
+                [
+                    str(self.rows[at]),
+                    self.side(self.signs[at], 0 if width < 50 else 12),
+                    number(margins[at]),
+                    self.part("hinge", number(hinges[at])),
+                    self.part("support", place(at)),
+                ]
+                for at in (order if len(self.rows) <= MOST_LISTED else order[: height - 1])
+            ]
+            return columns([["row", "", "margin", "hinge", ""], *rows], "><>><", 1 + (width > 44))
+
+        return Panel("Margins y(w·x + b), lowest first", draw, pinned=1)
+
+    def working(self) -> Panel:
+        step, where = self.step, self.standing
+        (weights, bias), length = step.hyperplane, brief(step.hyperplane.length)
+        loss = brief(round(where.hinges.sum(), DECIMALS))
+        half = brief(step.hyperplane.length**2 / 2)
+
+        def draw(width: int, height: int) -> list[Text]:
+            b = f"   b = {brief(round(bias, DECIMALS))}"
+            return [
+                labelled("plane", f"w = {vector(weights, width - LABEL_WIDTH - 4 - len(b))}{b}"),
+                labelled(
+                    "margin",
+                    f"width 2/‖w‖ = 2/{length} = "
+                    if "width" not in self.hidden
+                    else "width 2/‖w‖ = ",
+                    self.part("width", (brief(step.width), "strong")),
+                ),
+                labelled("hinge", "Σ max(0, 1 − y(w·x + b)) = ", self.part("hinge", loss)),
+                labelled(
+                    "cost",
+                    "½‖w‖² + C·Σ hinge = ",
+                    self.part(
+                        "objective",
+                        f"{half} + {brief(self.c, 6)} × {loss} = ",
+                        (brief(step.objective), "strong"),
+                    ),
+                ),
+                labelled(
+                    "bound",
+                    "Σα − ½‖Σ α·y·x‖² = ",
+                    self.part("objective", brief(step.bound)),
+                    (": no hyperplane can cost less", "muted"),
+                ),
+                labelled("gap", f"1 − bound/cost = {_gap(step)}"),
+            ]
+
+        title = "The optimum" if self.finished else f"Step {self.position + 1} of the solver"
+        return Panel(title, draw)
+
+    def detail(self) -> Panel:
+        rows: list[list[Piece]] = [
+            [
+                str(at + 1),
+                self.part("objective", number(step.objective)),
+                self.part("objective", number(step.bound)),
+                _gap(step),
+                self.part("width", number(step.width)),
+            ]
+            for at, step in enumerate(self.model.steps[: self.position + 1])
+        ]
+        lines = columns([["step", "objective", "bound", "gap", "width"], *rows[::-1]], ">>>>>")
+        return Panel("The solver's steps, the latest first", lambda width, height: lines, pinned=1)
+
+    def outcome(self) -> Panel:
+        where = self.standing
+        kinds = f"{where.on_margin} on the margin, {where.inside} inside, {where.wrong_side} beyond"
+        state = line(
+            f"Not the optimum yet: the objective may fall by up to {_gap(self.step)} of itself."
+        )
+        if self.finished:
+            counts = self.part("support", f"{where.support_count} support vectors: {kinds}.")
+            state = line(verdict(True, "Optimal."), " ", counts)
+        return self.outcome_panel(self.step.hyperplane.scores, state)
+
+    def trend(self) -> Panel:
+        steps = self.model.steps[: self.position + 1]
+        at, top = np.arange(1, len(steps) + 1), 3 * self.model.steps[-1].objective
+        series = [
+            Series("line", at, [step.bound for step in steps], "class1", "•", "bound"),
+            Series("line", at, [step.objective for step in steps], label="objective"),
+        ]
+        top = max(top, 1.05 * self.step.objective)
+        title = "The objective falls to meet its bound"
+        return chart_panel(Chart(title, "step", "cost", series, (1, self.count), (0, top), True))
+
+    def facts(self) -> Facts:
+        step, where = self.step, self.standing
+        length, loss = step.hyperplane.length, round(float(where.hinges.sum()), DECIMALS)
+        worst = int(where.margins.round(DECIMALS).argmin())
+        margin = round(float(where.margins[worst]), DECIMALS)
+        width_slips = [
+            (step.width / 2, "That is from the boundary to one margin. The width spans both."),
+            (length, "That is ‖w‖. The width is 2 divided by it."),
+        ]
+        cost_slips = [
+            (length**2 + self.c * loss, "Take half of ‖w‖²."),
+            (length / 2 + self.c * loss, "Square ‖w‖ before you halve it."),
+            (length**2 / 2 + loss, "Multiply the hinge losses by C."),
+            (length**2 / 2, "Add C times the hinge losses."),
+        ]
+        hinge_slips = [
+            (-margin, "That is how far it is past the boundary. The margin is 1 further."),
+            (1 + margin, "Mind the sign: subtract the margin from 1."),
+        ]
+        count_slips = [(where.on_margin, "Those on the margin, yes. Those short of it count too.")]
+        return {
+            **super().facts(),
+            **self.error_facts(step.hyperplane.scores),
+            "w": lambda: Fact(vector(step.hyperplane.weights, 40)),
+            "b": lambda: Fact(round(step.hyperplane.bias, DECIMALS)),
+            "width": lambda: Fact(round(step.width, DECIMALS), ("width",), width_slips),
+            "objective": lambda: Fact(round(step.objective, DECIMALS), ("objective",), cost_slips),
+            "hinge_sum": lambda: Fact(loss, ("hinge", "objective")),
+            "worst_row": lambda: Fact(int(self.rows[worst])),
+            "worst_margin": lambda: Fact(margin),
+            "worst_hinge": lambda: Fact(max(0.0, 1 - margin), ("hinge", "objective"), hinge_slips),
+            "support_vectors": lambda: Fact(where.support_count, ("support",), count_slips),
+            "steps": lambda: Fact(self.count),
+        }
+
+
+VIEW = SvmView
