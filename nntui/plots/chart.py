@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 # Classes differ in shape as well as in colour. 12 shapes and 7 colours give 84 distinct pairs.
 SHAPES = "●■▲◆▼✚○□△◇▽×"
 CLASS_COLOURS = 7
+FADED = "dim "  # before a role
 
 Span = tuple[str, str]  # text, and the role that a theme gives a style
 Limits = tuple[float, float]

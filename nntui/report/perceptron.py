@@ -7,10 +7,11 @@ from nntui.experiments.perceptron import PerceptronRun
 from nntui.plots.chart import Chart
 from nntui.report import Record, two_class
 from nntui.report.blocks import Block, Charts, Figure, Page, Paragraph
-from nntui.report.common import counted_chart, counted_line, page, settings_line
+from nntui.report.common import counted_line, page, settings_line
 from nntui.text import counted
 
 samples, every_seed = two_class.samples, two_class.every_seed
+MOST_DOTTED = 25
 MEANINGS = {
     "converged": "Every training row is on its own side, which proves that a hyperplane separates "
     "them. It says nothing yet about rows that it has not seen.",
@@ -38,8 +39,11 @@ def fields(run: PerceptronRun) -> Record:
 
 
 def error_chart(title: str, training: Training, epochs: int | None = None) -> Chart:
-    chart = counted_chart(title, "epoch", "training errors", counted_line(training.errors[:epochs]))
-    return chart._replace(whole_y=True)
+    errors = training.errors[:epochs]
+    series = [counted_line(errors)]
+    series += [series[0]._replace(kind="points", glyph="●")] * (len(errors) <= MOST_DOTTED)
+    limits = (0, max(len(errors), 5)), (0, max(1.05 * training.errors.max(), 1))
+    return Chart(title, "epoch", "training errors", series, *limits, whole_x=True, whole_y=True)
 
 
 def pages(runs: Sequence[PerceptronRun]) -> list[Page]:

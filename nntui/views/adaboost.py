@@ -84,8 +84,8 @@ class AdaBoostView(TwoClassView[Ensemble]):
         across, up = plane.limits_around(plane.coordinates, margin=0.1)
         cut = [stump.threshold] * 2
         upright = plane.pair[0] == stump.feature
-        ends, glyph = ((cut, up), "│") if upright else ((across, cut), "─")
-        lines = [Series("line", *ends, "key", glyph, "stump")] * math.isfinite(stump.threshold)
+        xs, ys, glyph = (cut, up, "│") if upright else (across, cut, "─")
+        lines = [Series("line", xs, ys, "key", glyph, "stump")] * math.isfinite(stump.threshold)
         behind, above = ([], lines) if len(self.rows) > CROWD else (lines, [])
         heavy = self.rows[self.weights.after > HEAVY / len(self.rows)]
         bright = Bright(heavy, "heavy") if len(heavy) and "weights" not in self.hidden else None

@@ -8,7 +8,7 @@ from nntui.engine.arrays import Floats
 from nntui.text import brief
 from nntui.views.lines import Piece, line
 
-LABEL_WIDTH, MOST_TERMS = 9, 12
+LABEL_WIDTH, MOST_TERMS = 10, 12
 
 
 def term(value: float) -> str:

@@ -11,8 +11,8 @@ from rich.style import Style
 from rich.text import Text
 
 from nntui.datasets import Dataset
-from nntui.plots.chart import Chart, class_role, class_shape
-from nntui.plots.draw import draw
+from nntui.plots.chart import FADED, Chart, Span, class_role, class_shape
+from nntui.plots.draw import draw, legend_lines
 
 Piece = str | Text | tuple[str, str]
 Draw = Callable[[int, int], Sequence[Text]]
@@ -92,7 +92,16 @@ def sparkline(values: Sequence[float], top: float) -> str:
 
 
 def chart_lines(chart: Chart, width: int, height: int, axes: bool = True) -> list[Text]:
-    return [line(*spans) for spans in draw(chart, width, height, axes)]
+    return [line(*map(_styled, spans)) for spans in draw(chart, width, height, axes)]
+
+
+def _styled(span: Span) -> Piece:
+    text, role = span
+    if not role.startswith(FADED):
+        return span
+    faded = line((text, role.removeprefix(FADED)))
+    faded.stylize("dim")
+    return faded
 
 
 def chart_panel(chart: Chart) -> Panel:
@@ -101,7 +110,9 @@ def chart_panel(chart: Chart) -> Panel:
     def lines(width: int, height: int) -> list[Text]:
         if height >= 10:
             return chart_lines(chart, width, height)
-        labels = line((f"↑ {chart.y_label}  → {chart.x_label}", "muted"))
+        labels = line((f"↑ {chart.y_label}  → {chart.x_label}   ", "muted"))
+        if len(legend := legend_lines(chart, width - labels.cell_len)) == 1:
+            labels = line(labels, *legend[0])
         return [labels, *chart_lines(chart, width, height - 1, axes=False)]
 
     return Panel(chart.title, lines)

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from nntui.engine.arrays import Bools, Ints
 from nntui.experiments.plane import Plane
-from nntui.plots.chart import Chart, Limits, Series, class_role, class_shape
+from nntui.plots.chart import FADED, Chart, Limits, Series, class_role, class_shape
 from nntui.text import percent
 from nntui.views.base import View
 from nntui.views.lines import Panel, chart_lines, line, name_of, shortened
@@ -69,11 +69,11 @@ def scatter(
     lit = np.isin(rows, bright.rows) if bright else np.ones(len(rows), dtype=bool)
     if numbered:
         looks = zip(rows.tolist(), map(_look, labels.tolist()), lit.tolist(), strict=True)
-        samples = [mark(row, glyph, "shade_" * (not on) + role) for row, (glyph, role), on in looks]
+        samples = [mark(row, glyph, FADED * (not on) + role) for row, (glyph, role), on in looks]
         numbers = [mark(row, str(row), "muted") for row in rows.tolist()]
         series = [*behind, *picked[:1], *samples, *numbers, *picked[1:], *above]
     else:
-        faded = [each._replace(kind="cells") for each in cloud(~lit, "shade_")] if bright else []
+        faded = [each._replace(kind="cells") for each in cloud(~lit, FADED)] if bright else []
         series = [*behind, *faded, *cloud(lit, ""), *picked, *above]
     legend = [Series("points", [], [], "strong", "bright:", bright.meaning)] if bright else []
     series += legend

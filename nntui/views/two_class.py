@@ -14,7 +14,7 @@ from nntui.engine.predictions import Share
 from nntui.engine.projection import telling_features
 from nntui.experiments.plane import Plane
 from nntui.experiments.two_class import Model, Scores, TwoClassRun
-from nntui.plots.chart import Limits, Series, class_role
+from nntui.plots.chart import FADED, Limits, Series, class_role
 from nntui.plots.shapes import corners_of, level_line, shading
 from nntui.report.blocks import decimal, fraction
 from nntui.text import number
@@ -116,7 +116,7 @@ class TwoClassView(View, Generic[Model]):
 
     def regions(self, plane: Plane, scores: Scores, across: Limits, up: Limits) -> list[Series]:
         """Shade each side in its class's colour. Only for a plane that shows every feature."""
-        roles = [f"shade_{class_role(label)}" for label in self.run.pair]
+        roles = [FADED + class_role(label) for label in self.run.pair]
         return shading(lambda grid: scores(plane.samples_at(grid)) > 0, roles, across, up)
 
     def hyperplane_plot(
