@@ -15,7 +15,7 @@ from nntui.text import brief, counted, number
 from nntui.views.base import Fact, Facts, Jump
 from nntui.views.formulas import labelled
 from nntui.views.lines import Panel, Piece, bar, chart_panel, columns, line, shortened
-from nntui.views.scatter import Bright, scatter
+from nntui.views.scatter import Solid, scatter
 from nntui.views.two_class import TwoClassView
 
 MOST_LISTED = 40
@@ -30,7 +30,7 @@ class AdaBoostView(TwoClassView[Ensemble]):
     about = (
         "A stump asks one question: is this feature above that threshold? Each round takes the "
         "stump whose mistakes weigh least and gives it a vote. The samples that it got wrong then "
-        "gain weight, so the next stump must attend to them; heavy ones are bright in the plot. "
+        "gain weight, so the next stump must attend to them; heavy ones are solid in the plot. "
         "With two features the dots show what the weighted vote of all the stumps so far says. "
         "With more, the stump's own feature runs across the plot."
     )
@@ -88,8 +88,8 @@ class AdaBoostView(TwoClassView[Ensemble]):
         lines = [Series("line", xs, ys, "key", glyph, "stump")] * math.isfinite(stump.threshold)
         behind, above = ([], lines) if len(self.rows) > CROWD else (lines, [])
         heavy = self.rows[self.weights.after > HEAVY / len(self.rows)]
-        bright = Bright(heavy, "heavy") if len(heavy) and "weights" not in self.hidden else None
-        return scatter(self, self.rows, (), behind, above, None, plane, backdrop, bright)
+        solid = Solid(heavy, "heavy") if len(heavy) and "weights" not in self.hidden else None
+        return scatter(self, self.rows, (), behind, above, None, plane, backdrop, solid)
 
     def table(self) -> Panel:
         wrong, before, after, heaviest = self.weights

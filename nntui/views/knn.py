@@ -27,7 +27,7 @@ from nntui.views.lines import (
     wrap,
 )
 from nntui.views.neighbours import LISTED, neighbours_panel
-from nntui.views.scatter import Bright, Mark, scatter
+from nntui.views.scatter import Mark, Solid, scatter
 
 MOST_FEATURES = 20
 SCALINGS = {"minmax": "(x − min)/range", "zscore": "(x − mean)/sd"}
@@ -41,7 +41,7 @@ class KnnView(View):
     parts = ("nearest", "distances", "prediction", "scaled", "truth", "accuracy")
     about = (
         "Each epoch splits the rows 80/20 with a new seed, and scales them by the training rows "
-        "alone. The K nearest training samples, bright in the plot, vote on each test sample "
+        "alone. The K nearest training samples, solid in the plot, vote on each test sample "
         "◎. The panel on scaling shows which features decide the distances, with scaling and "
         "without. The result is the mean accuracy over all the epochs."
     )
@@ -99,9 +99,9 @@ class KnnView(View):
 
     def plot(self) -> Panel:
         secret = {"nearest", "prediction"} & {*self.hidden}
-        bright = None if secret else Bright(np.array(self.voters), "voters")
+        solid = None if secret else Solid(np.array(self.voters), "voters")
         marks = [Mark(self.row, "◎", "test", "test")]
-        return scatter(self, self.trial.split.train, marks, bright=bright)
+        return scatter(self, self.trial.split.train, marks, solid=solid)
 
     def table(self) -> Panel:
         return neighbours_panel(

@@ -1,12 +1,12 @@
 """The plot of the samples, with some of them picked out."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from rich.text import Text
 
-from nntui.engine.arrays import Bools, Ints
+from nntui.engine.arrays import Ints
 from nntui.experiments.plane import Plane
 from nntui.plots.chart import FADED, Chart, Limits, Series, class_role, class_shape
 from nntui.text import percent
@@ -15,6 +15,7 @@ from nntui.views.lines import Panel, chart_lines, line, name_of, shortened
 
 NUMBERED = 10  # a set this small has its row numbers on the plot
 TALL = 11
+HOLLOW = str.maketrans("●■▲◆▼", "○□△◇▽")
 
 
 class Mark(NamedTuple):
@@ -24,8 +25,8 @@ class Mark(NamedTuple):
     meaning: str = ""
 
 
-class Bright(NamedTuple):
-    """Rows that keep their colour while all others fade."""
+class Solid(NamedTuple):
+    """Rows that stay solid, while all others are drawn hollow and faded."""
 
     rows: Ints
     meaning: str
@@ -40,7 +41,7 @@ def scatter(
     groups: Ints | None = None,
     plane: Plane | None = None,
     backdrop: Callable[[Limits, Limits], Sequence[Series]] | None = None,
-    bright: Bright | None = None,
+    solid: Solid | None = None,
 ) -> Panel:
     """Plot these rows by class, or by their `groups`, in which −1 is no group.
 
@@ -51,7 +52,7 @@ def scatter(
     numbered = len(dataset) <= NUMBERED
     present = (np.flatnonzero(np.bincount(labels + 1)) - 1).tolist()
     limits = plane.limits_around(at, margin=0.08) if numbered else plane.limits
-    subjects = [*(each.row for each in marks), *(bright.rows if bright else ())]
+    subjects = [*(each.row for each in marks), *(solid.rows if solid else ())]
     if view.zoomed and subjects:
         limits = plane.limits_around(at[subjects], margin=0.6 if marks else 0.1)
     behind = [*(backdrop(*limits) if backdrop else ()), *behind]
@@ -59,23 +60,21 @@ def scatter(
     def mark(row: int, glyph: str, role: str, label: str = "") -> Series:
         return Series("marks", at[row, :1], at[row, 1:], role, glyph, label)
 
-    def cloud(chosen: Bools, shade: str) -> list[Series]:
-        parts = ((_look(label), at[rows[chosen & (labels == label)]]) for label in present)
-        return [
-            Series("points", xy[:, 0], xy[:, 1], shade + role, glyph) for (glyph, role), xy in parts
-        ]
+    def cloud(kind: Literal["points", "cells"], on: bool) -> list[Series]:
+        parts = ((_look(k, on), at[rows[(lit == on) & (labels == k)]]) for k in present)
+        return [Series(kind, xy[:, 0], xy[:, 1], role, glyph) for (glyph, role), xy in parts]
 
     picked = [mark(*each) for each in marks]
-    lit = np.isin(rows, bright.rows) if bright else np.ones(len(rows), dtype=bool)
+    lit = np.isin(rows, solid.rows) if solid else np.ones(len(rows), dtype=bool)
     if numbered:
-        looks = zip(rows.tolist(), map(_look, labels.tolist()), lit.tolist(), strict=True)
-        samples = [mark(row, glyph, FADED * (not on) + role) for row, (glyph, role), on in looks]
+        looks = map(_look, labels.tolist(), lit.tolist())
+        samples = [mark(row, *look) for row, look in zip(rows.tolist(), looks, strict=True)]
         numbers = [mark(row, str(row), "muted") for row in rows.tolist()]
         series = [*behind, *picked[:1], *samples, *numbers, *picked[1:], *above]
     else:
-        faded = [each._replace(kind="cells") for each in cloud(~lit, FADED)] if bright else []
-        series = [*behind, *faded, *cloud(lit, ""), *picked, *above]
-    legend = [Series("points", [], [], "strong", "bright:", bright.meaning)] if bright else []
+        faded = cloud("cells", False) if solid else []
+        series = [*behind, *faded, *cloud("points", True), *picked, *above]
+    legend = [Series("points", [], [], "strong", "solid:", solid.meaning)] if solid else []
     series += legend
     if groups is None:
         series += [
@@ -97,8 +96,11 @@ def scatter(
     return Panel(title, draw, _note(view, plane))
 
 
-def _look(label: int) -> tuple[str, str]:
-    return (class_shape(label), class_role(label)) if label >= 0 else ("○", "muted")
+def _look(label: int, solid: bool) -> tuple[str, str]:
+    if label < 0:
+        return "○", "muted"
+    shape, role = class_shape(label), class_role(label)
+    return (shape, role) if solid else (shape.translate(HOLLOW), FADED + role)
 
 
 def _axis_names(plane: Plane) -> tuple[str, str]:

@@ -10,7 +10,7 @@ from nntui.text import brief, number, percent
 from nntui.views.base import Fact, Facts, Jump
 from nntui.views.formulas import LABEL_WIDTH, labelled, vector
 from nntui.views.lines import Panel, Piece, chart_panel, columns, line, verdict
-from nntui.views.scatter import Bright
+from nntui.views.scatter import Solid
 from nntui.views.two_class import Level, TwoClassView
 
 MOST_LISTED = 40
@@ -29,7 +29,7 @@ class SvmView(TwoClassView[Solution]):
         "The SVM wants a wide margin, 2/‖w‖, and pays C for each unit by which a sample falls "
         "short of it. Each step of the solver, an interior-point method, lowers the objective and "
         "raises a proven bound under it; when the two meet, this is the optimum. The support "
-        "vectors, bright in the plot, lie on the margin or fall short. With more than two "
+        "vectors, solid in the plot, lie on the margin or fall short. With more than two "
         "features, the plot has the score across: the boundary is at 0, the margins at ±1."
     )
 
@@ -67,8 +67,8 @@ class SvmView(TwoClassView[Solution]):
             Level(plane, 0, "key"),
         ]
         meaning = "support" if self.finished else "in margin"
-        bright = Bright(self.rows[self.standing.supports], meaning)
-        return self.hyperplane_plot(levels, bright=None if "support" in self.hidden else bright)
+        solid = Solid(self.rows[self.standing.supports], meaning)
+        return self.hyperplane_plot(levels, solid=None if "support" in self.hidden else solid)
 
     def table(self) -> Panel:
         where = self.standing

@@ -21,7 +21,7 @@ from nntui.text import number
 from nntui.views.base import Fact, Facts, View
 from nntui.views.formulas import signed
 from nntui.views.lines import Panel, badge, line, wrap
-from nntui.views.scatter import Bright, Mark, scatter
+from nntui.views.scatter import Mark, Solid, scatter
 
 
 class Level(NamedTuple):
@@ -123,7 +123,7 @@ class TwoClassView(View, Generic[Model]):
         self,
         levels: Sequence[Level],
         marks: Sequence[Mark] = (),
-        bright: Bright | None = None,
+        solid: Solid | None = None,
     ) -> Panel:
         """The last level is the boundary.
 
@@ -147,5 +147,5 @@ class TwoClassView(View, Generic[Model]):
                 series.append(Series("line", *ends, role, label=label))
             return series
 
-        panel = scatter(self, self.rows, marks, plane=plane, backdrop=backdrop, bright=bright)
+        panel = scatter(self, self.rows, marks, plane=plane, backdrop=backdrop, solid=solid)
         return panel if flat else panel._replace(note=f"score from all {self.plane.width} features")
