@@ -5,16 +5,17 @@ samples, and count the scores that are at most its own. That rank over n + 1 is 
 
 Adding one sample can only bring a neighbour nearer. So the nearest distances within the training
 set are found once, and each postulate then costs one `minimum` for each training sample.
+Large data gets the same numbers by a shorter road, in `search`.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from nntui.engine.arrays import Bools, Floats, Ints, blocks
+from nntui.engine import search
+from nntui.engine.arrays import Bools, Floats, Ints
 from nntui.engine.distances import Points
 from nntui.engine.measures import Measure
-from nntui.progress import tracked
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,14 +69,15 @@ def nearest_distances(distances: Floats, own: Ints, labels: Ints) -> tuple[Float
 
 def prepare(points: Points, labels: Ints, n_classes: int) -> TrainingSet:
     """Find each training sample's two nearest distances."""
-
-    def within_block(rows: slice) -> tuple[Floats, Floats]:
-        distances = points[rows].distances_to(points)
+    if search.is_small(len(points), points):
+        distances = points.distances_to(points)
         # A sample is left out by its position. Another sample at distance 0 is a real neighbour.
-        np.fill_diagonal(distances[:, rows], np.inf)
-        return nearest_distances(distances, labels[rows], labels)
+        np.fill_diagonal(distances, np.inf)
+        different, same = nearest_distances(distances, labels, labels)
+    else:
+        from nntui.engine.search.classes import different_and_same
 
-    different, same = np.hstack(tracked(within_block, blocks(len(points), len(points))))
+        different, same = different_and_same(points, labels, points, labels)
     return TrainingSet(points, labels, n_classes, different, same)
 
 
@@ -98,24 +100,28 @@ def count_scores(scores: Floats, low: Floats, high: Floats) -> tuple[Ints, Ints]
 
 def rank(training: TrainingSet, test: Points, measure: Measure) -> Ranking:
     """Rank every test sample under every label."""
+    if len(test) == 1 or search.is_small(len(test), training.points):
+        return rank_directly(training, test, measure)
+    from nntui.engine.search.ranks import rank_by_sorting
+
+    return rank_by_sorting(training, test, measure)
+
+
+def rank_directly(training: TrainingSet, test: Points, measure: Measure) -> Ranking:
+    """The definition: under each label, rescore every training sample and count."""
     shape = len(test), training.n_classes
     different, same = np.empty(shape), np.empty(shape)
     below, equal = np.empty(shape, dtype=np.intp), np.empty(shape, dtype=np.intp)
-
-    def rank_block(rows: slice) -> None:
-        distances = test[rows].distances_to(training.points)
-        for label in range(training.n_classes):
-            cells = rows, label
-            own = nearest_distances(distances, np.array([label]), training.labels)
-            updated = with_test_sample(
-                training.different, training.same, distances, training.labels == label
-            )
-            different[cells], same[cells] = own
-            below[cells], equal[cells] = count_scores(
-                measure.score(*updated), *measure.tie_range(*own)
-            )
-
-    tracked(rank_block, blocks(len(test), len(training.points)))
+    distances = test.distances_to(training.points)
+    for label in range(training.n_classes):
+        own = nearest_distances(distances, np.array([label]), training.labels)
+        updated = with_test_sample(
+            training.different, training.same, distances, training.labels == label
+        )
+        different[:, label], same[:, label] = own
+        below[:, label], equal[:, label] = count_scores(
+            measure.score(*updated), *measure.tie_range(*own)
+        )
     return Ranking(different, same, below, equal, len(training.points) + 1)
 
 

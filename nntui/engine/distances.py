@@ -86,3 +86,11 @@ class Points:
             for theirs in blocks(*others.rows.shape):
                 distances[mine, theirs] = measure(self.rows[mine, None], others.rows[theirs])
         return distances
+
+    def paired_distances(self, mine: Ints, others: "Points", theirs: Ints) -> Floats:
+        """From each of my rows in `mine` to the row at the same place in `theirs`."""
+        measure, distances = DISTANCES[self.distance], np.empty(len(mine))
+        for part in blocks(len(mine), 4 * self.rows.shape[1]):
+            ends = self.rows.take(mine[part], axis=0), others.rows.take(theirs[part], axis=0)
+            distances[part] = measure(*ends)
+        return distances

@@ -1,0 +1,49 @@
+"""What every way of ruling out pairs has in common.
+
+Screens compare *gaps*: the sum over the features of |a − b| for Manhattan distance, and of
+(a − b)² for the other two. Each distance rises with its gap.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple, Protocol
+
+from nntui.engine.arrays import Floats, Ints
+from nntui.engine.distances import COSINE_DUST
+from nntui.engine.ties import TOLERANCE
+
+UNDERFLOW = 1e-290  # more than all that a sum of squares can lose below float64's range
+
+
+class Candidates(NamedTuple):
+    """A shortlist that has yet to be measured."""
+
+    queries: Ints
+    owners: Ints
+    positions: Ints
+
+
+class Screen(Protocol):
+    task_size: int  # how many queries to give it at once
+
+    def candidates(self, rows: Floats, gaps: Floats | None) -> Iterator[Candidates]:
+        """The samples within these gaps of the rows or, with none given, their k nearest.
+
+        A query is in one batch, or in none if this screen cannot narrow it down.
+        """
+
+
+def gaps_at(distances: Floats, distance: str) -> Floats:
+    if distance == "manhattan":
+        return distances
+    return distances**2 if distance == "euclidean" else 2 * distances
+
+
+def float64_error(width: int) -> float:
+    """Eight times the relative error of any sum over the features in float64."""
+    return (width + 8) * 2.0**-50
+
+
+def widened(gaps: Floats, distance: str, width: int) -> Floats:
+    """Room for whatever ties with these gaps, and for the rounding of the direct distances."""
+    least = 2 * COSINE_DUST if distance == "cosine" else UNDERFLOW
+    return (gaps + least) * (1 + 4 * TOLERANCE + float64_error(width))
