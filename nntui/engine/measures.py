@@ -10,13 +10,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from nntui.engine.arrays import Bools, Floats, require_choice
-from nntui.engine.ties import TOLERANCE
+from nntui.engine.ties import TOLERANCE, tie_limit
+
+
+def difference(different: Floats, same: Floats) -> Floats:
+    """Distances that tie differ by exactly 0, or the dust left over would outrank a true 0."""
+    tied = (different <= tie_limit(same)) & (same <= tie_limit(different))
+    return np.where(tied, 0.0, different - same)
+
 
 MEASURES: dict[str, Callable[[Floats, Floats], Floats]] = {
     "ratio": lambda different, same: different / same,
     "different": lambda different, same: different.copy(),
     "same": lambda different, same: 1 / same,
-    "difference": lambda different, same: different - same,
+    "difference": difference,
 }
 ZERO_OVER_ZERO = (0.0, 1.0, np.inf)
 
@@ -31,7 +38,7 @@ class Measure:
         require_choice("zero_over_zero", self.zero_over_zero, ZERO_OVER_ZERO)
 
     def score(self, different: Floats, same: Floats) -> Floats:
-        """Floats already give a/0 = ∞ and a/∞ = 0. They leave 0/0, ∞/∞ and ∞ − ∞ to us."""
+        """Floats already give a/0 = ∞ and a/∞ = 0. They leave 0/0 and ∞/∞ to us."""
         with np.errstate(divide="ignore", invalid="ignore"):
             scores = MEASURES[self.name](different, same)
         undefined = np.isnan(scores)
