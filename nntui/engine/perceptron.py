@@ -8,7 +8,7 @@ from nntui.engine.arrays import Floats, Ints
 from nntui.engine.linear import Hyperplane, errors_of, signed_rows
 from nntui.progress import report
 
-BLOCK_ROWS, BLOCK_CELLS = 128, 8192
+BLOCK_ROWS, BLOCK_CELLS = 192, 8192
 
 
 class Epoch:
@@ -20,15 +20,19 @@ class Epoch:
     def __init__(self, features: Floats, signs: Floats) -> None:
         self.rows = signed_rows(features, signs)
         size = max(1, min(BLOCK_ROWS, BLOCK_CELLS // self.rows.shape[1]))
-        parts = ((at, self.rows[at : at + size]) for at in range(0, len(signs), size))
-        self._blocks = [(at, np.asfortranarray(rows).dot, list(rows)) for at, rows in parts]
+        parts = ((start, self.rows[start : start + size]) for start in range(0, len(signs), size))
+        self._blocks = [(start, np.asfortranarray(rows), list(rows)) for start, rows in parts]
 
     def run(self, vector: Floats) -> list[int]:
         """Update `vector`, which is (w, b), in place. Return the rows that were mistakes."""
         mistakes, zero = [], np.zeros(())
-        for start, margins, rows in self._blocks:
-            at = -1
-            while (at := (margins(vector) <= zero).tobytes().find(1, at + 1)) >= 0:
+        for start, block, rows in self._blocks:
+            margins, wrong, at = np.empty(len(rows)), np.empty(len(rows), dtype=bool), -1
+            while True:
+                np.less_equal(block.dot(vector, margins), zero, wrong)
+                at = wrong.tobytes().find(True, at + 1)  # the next mistake; quicker than argmax
+                if at < 0:
+                    break
                 vector += rows[at]
                 mistakes.append(start + at)
         return mistakes
