@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from nntui.errors import InputError
 from nntui.text import printable
 
-MOST_CELLS, MOST_CODE = 2000, 1_000_000  # the code is counted in characters
+MOST_CELLS, MOST_CODE = 2000, 500_000  # the code is counted in characters
 MOST_TEXT = 1_000_000  # characters of Markdown and output, after long outputs are cut
 ENDS = 200  # of a long output, this many lines are read at each end
 LONGEST_LINE = 2000

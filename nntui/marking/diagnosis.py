@@ -13,8 +13,10 @@ from nntui.marking.setups import Setup, Stated
 from nntui.marking.working import Span, Working
 
 DEEPEST = 5  # the most mistakes seen in one real solution
-DEEPEST_ON_A_GUESS = 3  # on a split that the student did not state
-UNLIKELY = 0.025  # the highest chance of a match by luck that still allows confidence
+DEEPEST_ON_OTHER_SPLIT, DEEPEST_ON_OLD_IRIS = 3, 1
+# The highest chance of a match by luck that allows confidence in one mistake, in two, and in more.
+# The longer an explanation, the rarer it is among students, so the more evidence it needs.
+UNLIKELY = (0.1, 0.05, 0.01)
 ERROR_SPREAD = 0.1  # error rates near the right one lie within about this range
 
 
@@ -27,6 +29,7 @@ class Trial:
         self.claims = {number: claims[number] for number in order}
         self.workings = {name: Working(load(name), setup) for name, setup in setups.items()}
         self._spans: dict[tuple[Number, Stack], Span] = {}
+        self._verdicts: dict[tuple[Number, Stack], bool] = {}
 
     def suspects(self, number: Number) -> Stack:
         return swapping(number.rules, self.workings[number.dataset].dataset)
@@ -38,7 +41,11 @@ class Trial:
         return self._spans[key]
 
     def fits(self, number: Number, stack: Stack = NO_MISTAKES) -> bool:
-        return self.claims[number].agrees(self.span(number, stack))
+        if (fits := self._verdicts.get((number, stack))) is None:
+            fits = self._verdicts[number, stack] = self.claims[number].agrees(
+                self.span(number, stack)
+            )
+        return fits
 
     @cached_property
     def wrong(self) -> list[Number]:
@@ -76,7 +83,8 @@ class Trial:
             if number not in spreads:
                 return self.fits(number, stack)
             span = self.span(number, stack)
-            gap = abs(span.share.value - self.claims[number].value)
+            value = self.claims[number].value
+            gap = max(span.low / span.whole - value, value - span.high / span.whole)
             return span != self.span(number) and gap <= spreads[number] / 2
 
         def share_hit(number: Number, span: Span) -> float:
@@ -113,14 +121,18 @@ def diagnose(claims: Mapping[Number, Claim], splits: Mapping[str, Stated]) -> Di
     for guess in guesses:
         if _fitting(guess, 0):
             return Diagnosis(guess, True, [], False)
+    # Right error rates all but settle the split, though not the edition of iris.
+    *splits_left, old_iris = guesses
+    if any(number.k for number in claims) and not any(number.k for number in plain.wrong):
+        splits_left = []
+    limits = dict.fromkeys(splits_left, DEEPEST_ON_OTHER_SPLIT) | {old_iris: DEEPEST_ON_OLD_IRIS}
     for depth in range(1, DEEPEST + 1):
-        # A guess at the split counts as one more thing assumed.
-        on_guesses = [
-            (guess, depth - 1) for guess in guesses if 1 < depth <= DEEPEST_ON_A_GUESS + 1
-        ]
+        # A guess counts as one more thing assumed.
+        on_guesses = [(guess, depth - 1) for guess, most in limits.items() if 0 < depth - 1 <= most]
         for trial, most in [(plain, depth), *on_guesses]:
             if stacks := _fitting(trial, most):
-                confident = len(stacks) == 1 and trial.luck(most) <= UNLIKELY
+                allowed = UNLIKELY[min(depth, len(UNLIKELY)) - 1]
+                confident = len(stacks) == 1 and trial.luck(most) <= allowed
                 if trial is plain or confident or _stands_out(trial, plain):
                     return Diagnosis(trial, trial is not plain, likeliest_first(stacks), confident)
     best = next((guess for guess in guesses if _stands_out(guess, plain)), plain)

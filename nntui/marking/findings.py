@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from nntui.marking.cells import Cell, Line
@@ -14,6 +13,7 @@ from nntui.marking.values import UNKNOWN, Origin, Value, merged
 from nntui.marking.vocabulary import RESULTS, Meaning, named
 
 _HEADING = re.compile(r" {0,3}(#{1,6})(.*)|<h([1-6])>(.*)|\*\*([^*]+)\*\*:? *$")
+_NUMBERING = re.compile(r"^([#* ]*)[1-9]\d?(?:\.\d\d?)+[.):]? (?=[A-Z])")
 _WORDS = re.compile(r"[^\W\d_]{2,}")
 _RULE = re.compile(r"[-=+|: ─│┼]*")
 
@@ -45,6 +45,7 @@ class Reader:
                 self._code(cell)
             else:
                 self._markdown(cell)
+        self.tracer.read_uncalled()
 
     @property
     def _section(self) -> Meaning:
@@ -56,16 +57,15 @@ class Reader:
 
     def _markdown(self, cell: Cell) -> None:
         label = earlier = Meaning()
-        for line, found in _read_lines(cell.lines):
+        lines = [line._replace(text=_NUMBERING.sub(r"\1", line.text)) for line in cell.lines]
+        for line, found in _read_lines(lines):
             said = named(line.text)
             if heading := _HEADING.match(line.text):
                 self._enter(len(heading[1] or "") or int(heading[3] or 7), said)
                 label = earlier = Meaning()
-            for reading in found:
+            for reading in (each for each in found if each.announced):
                 around = label.otherwise(earlier, self._section)
-                meaning = reading.meaning.otherwise(
-                    around if reading.bare else around._replace(quantity="")
-                )
+                meaning = reading.meaning.otherwise(_offered(around, reading))
                 self._add(reading, meaning, f"cell {cell.number}, Markdown line {line.number}")
             if line.text.strip() and not found:
                 label = (
@@ -81,30 +81,28 @@ class Reader:
         tree = parse(cell.code)
         printed, last = self.tracer.read(tree, cell.number) if tree else ([], Value())
         behind = _values_behind([line for line in cell.lines if not line.is_value], printed)
-        whole = Meaning(
-            named(
-                " ".join(dict.fromkeys(re.findall(r"(?i)\w*(?:iris|ion)\w*", "\n".join(cell.code))))
-            ).dataset
-        )
-        label = previous = earlier = Meaning()
+        names = {*re.findall(r"\w+", "\n".join(cell.code))}
+        mentioned = {named(name).dataset for name in names} - {""}
+        of_cell = Meaning(mentioned.pop() if len(mentioned) == 1 else "")
+        around = of_cell.otherwise(self._section._replace(library=""))
+        above = previous = Meaning()  # what the lines so far announced, and the last of them alone
         for line, found in _read_lines(cell.lines):
             values = _unknowns(last.pieces()) if line.is_value else behind.get(line.number, [])
             for index, reading in enumerate(found):
                 value = values[index] if len(values) == len(found) else merged(values)
-                above = label.otherwise(earlier, whole, self._section._replace(library=""))
-                if not reading.bare:
-                    above = above._replace(quantity="")
-                near = previous if reading.bare else previous._replace(quantity="")
-                meaning = reading.meaning.otherwise(near, value.meaning, above)
+                far = above.otherwise(around)
+                meaning = reading.meaning.otherwise(
+                    _offered(previous, reading), value.meaning, _offered(far, reading)
+                )
                 self.shown += reading.claims
                 self._add(reading, meaning, f"cell {cell.number}, output line {line.number}", value)
-            if _RULE.fullmatch(line.text):
-                continue
-            said = named(line.text)
-            previous = Meaning() if found or re.search(r"\(\d+,|: *\d|\[", line.text) else said
-            label = previous.otherwise(label._replace(quantity="")) if any(previous) else label
-            earlier = Meaning(said.dataset, k=said.k).otherwise(earlier)
-            label = label._replace(dataset=earlier.dataset, k=earlier.k)
+            if not _RULE.fullmatch(line.text):
+                said = named(line.text)
+                is_label = not found and not re.search(r"\(\d+,|: *\d|\[", line.text)
+                previous = said if is_label else Meaning()
+                if is_label and any(said):
+                    above = said._replace(library="").otherwise(above._replace(quantity=""))
+                above = above._replace(dataset=said.dataset or above.dataset)
 
     def _add(
         self, reading: Reading, meaning: Meaning, source: str, value: Value | None = None
@@ -118,25 +116,29 @@ class Reader:
             ]
 
 
+def _offered(context: Meaning, reading: Reading) -> Meaning:
+    """A number with an unknown label of its own does not take the quantity named further up."""
+    return context if reading.bare else context._replace(quantity="")
+
+
 def _read_lines(lines: list[Line]) -> Iterator[tuple[Line, list[Reading]]]:
     """A table's cell is read together with its column's header and the labels of its row."""
     header: list[str] = []
     for line in lines:
         found = readings(line.text) if re.search(r"\d", line.text) else []
         cells = _table_cells(line.text)
-        if not found and not _RULE.fullmatch(line.text):
-            is_header = len(cells) > 1 or line.text.startswith("  ")
-            header = (
-                cells
-                if is_header and any(any(named(cell)) for cell in cells)
-                else header
-                if len(cells) == len(header) or line.is_value
-                else []
-            )
-        elif header and len(cells) > 1 and 0 <= len(cells) - len(header) <= 1:
-            found = _read_row([""] * (len(cells) - len(header)) + header, cells)
-        elif not line.text.strip():
+        if not line.text.strip():
             header = []
+        elif found and header and len(cells) > 1 and len(cells) - len(header) in (0, 1):
+            # pandas leaves its column of row labels without a header.
+            found = _read_row([""] * (len(cells) - len(header)) + header, cells)
+        elif (
+            not found
+            and not _RULE.fullmatch(line.text)
+            and not (header and len(cells) == len(header))
+        ):
+            is_row = len(cells) > 1 or line.text.startswith("  ")
+            header = cells if is_row and any(any(named(cell)) for cell in cells) else []
         yield line, found
 
 
@@ -206,7 +208,7 @@ def _values_behind(lines: list[Line], printed: list[Value]) -> dict[int, list[Va
         ):  # a loop printed some of them, so only what all share holds
             every = [value for values in calls for value in values]
             agreed = len({value.quantity for value in every}) == 1
-            calls = [[merged(every) if agreed else replace(merged(every), quantity="")]] * len(
+            calls = [[merged(every) if agreed else merged(every)._replace(quantity="")]] * len(
                 numbers
             )
         behind |= dict(zip(numbers, calls, strict=True))

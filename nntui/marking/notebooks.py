@@ -56,8 +56,9 @@ def _about(number: Number, findings: list[Finding], dataset: str) -> list[Findin
 
     found = [each for each in findings if is_about(each)]
     own = [each for each in found if each.meaning.library != "yes"]
-    own_elsewhere = any(each.meaning.library != "yes" for each in findings)
-    return own or ([] if own_elsewhere and number.k == 3 else found)
+    # Beside results of the student's own, a library's 3-NN is no attempt at the easier option.
+    only_compares = number.k == 3 and any(each.meaning.library != "yes" for each in findings)
+    return own if own or only_compares else found
 
 
 def _splits(dataset: str, origins: list[Origin]) -> list[Stated | Doubt]:

@@ -6,28 +6,45 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from nntui.marking.claims import Claim, parse_claim
-from nntui.marking.vocabulary import OTHER, Meaning, Word, meaning_of, plain, values_of, words_in
+from nntui.marking.vocabulary import (
+    FALSE_P,
+    OTHER,
+    Meaning,
+    Word,
+    meaning_of,
+    plain,
+    values_of,
+    words_in,
+)
 
 _NUMBER = re.compile(
     r"(?<![\w.])(?:\d{1,4} ?(?:/|out of) ?[1-9]\d{1,3}(?![.\d]\d)"
-    r"|(?:0,\d{2,}(?![.\d])|\d{1,2},\d+(?= ?%)|\d+\.\d+|\.\d+|\d+)(?:e-\d{1,2})?)"
+    r"|(?:0,\d{2,}(?!\.?\d)|\d{1,2},\d+(?= ?%)|\d+\.\d+|\.\d+|\d+)(?:e-\d{1,2})?)"
     r"(?!\w{4}|\d|\.\d)(?: ?(?:%|per ?cent\b))?"
 )
 _UNIT = re.compile(r" ?(?:[mµn]?s|secs?|seconds?|min\w*|cm|[km]b|it/s|x|times)\b|[a-z]")
 _SHARE_OF_DATA = re.compile(r" (?:of the data|(?:for |as )?(?:train|test)\w*\b(?! (?:err|acc)))")
-_SAME_AGAIN = re.compile(r"[ =(≈~]*(?:or|i\.e\.|approx\.?|about)?[ ~]*")
+_SAME_AGAIN = re.compile(r" ?(?:[=(≈~] ?)+(?:or |i\.e\. |about )?|,? (?:or|i\.e\.,?) (?:about )?")
 _TRAILS = re.compile(r"\)? ?(?:\(|(?:for|on|in|with|using|when|at|by) (?:the |a )?)")
 _FEW_WORDS = re.compile(r"(?: (?!and\b|but\b)[a-z]+){0,6} ?")
 _FILLER = re.compile(
     r"[\W\d]|\b(?:and|for|on|in|with|the|is|was|it|of|data|sets?|datasets?|rate|test|while|but|to|"
     r"whereas|compared|vs|versus|about|only|gives?|gets?|has|had|implementation|classifier|s)\b"
 )
+_LEADS_TO_NUMBER = re.compile(
+    r"(?:^|[^\w ]|\b(?:is|was|are|were|be|being|of|from|to|at|and|about|around|approximately|roughly|"
+    r"only|just|exactly|gives?|gets?|got|gave|equals?|rate|set|dataset|vs|versus)) ?$"
+)
+_OPERAND_BEFORE = re.compile(r"(?:\b(?:1|100%?|1\.0) ?[-−] ?|[ (\[]-|± ?|\+/- ?)$")
+_OPERAND = re.compile(r"(?:1|1\.0|100%?) ?[-−] ?[\d(a-z]")
+_SENTENCE_END = re.compile(r"(?<!i\.e)(?<!approx)(?<!vs)(?<!no)(?<!avg)(?<!ave)[.!?] ")
 
 
 class Reading(NamedTuple):
     claims: list[Claim]  # one number, perhaps given in several forms
     meaning: Meaning
-    bare: bool  # whether no unknown word stands before it
+    bare: bool  # no unknown word stands before it, so a label further up may apply
+    announced: bool  # the words lead up to it, as in "is 0.03" and unlike "Python 3.11"
 
 
 class _Mention(NamedTuple):
@@ -37,102 +54,87 @@ class _Mention(NamedTuple):
 
 
 def readings(line: str) -> list[Reading]:
-    sentences = re.split(
-        r"(?<=[a-z\d%)])(?<!i\.e)(?<!approx)(?<!vs)(?<!no)(?<!avg)[.!?] ", plain(line)
-    )
     found, earlier = [], Meaning()
-    for sentence in sentences:
+    for sentence in _SENTENCE_END.split(plain(line)):
         words = words_in(sentence)
-        found += [
-            each._replace(meaning=each.meaning.otherwise(earlier))
-            for each in _read(sentence, words)
-        ]
+        for each in _read(sentence, words):
+            found.append(each._replace(meaning=each.meaning.otherwise(earlier)))
         earlier = Meaning(meaning_of(words).dataset or earlier.dataset)
     return found
 
 
-def _mentions(text: str, words: list[Word]) -> list[_Mention]:
-    """The numbers that could be results: no counts, timings, settings or operands."""
+def _mentions(text: str, words: list[Word]) -> tuple[list[_Mention], list[Word]]:
+    """The numbers that could be results, and the words that other numbers have not used up."""
     inside = {at for word in words for at in range(word.start, word.end)}
-    settings = {word.end for word in words if word.kind in ("aside", "validity")}
+    labels = {word.end: word for word in words if word.kind in ("aside", "veto", "validity")}
+    numbers = [found for found in _NUMBER.finditer(text) if found.start() not in inside]
     mentions: list[_Mention] = []
-    for found in _NUMBER.finditer(text):
+    spent = set()
+    for found in numbers:
         start, end = found.span()
-        before = text[max(0, start - 40) : start]
-        link = re.search(r"(?: level)? ?(?:=|of)? ?$", before)
-        if (
-            start in inside
-            or _UNIT.match(text, end)
-            or _SHARE_OF_DATA.match(text, end)
-            or (link and start - len(link[0]) in settings and len(mentions) + _follows(text, end))
-            or re.search(r"(?:\b(?:1|100%?|1\.0) ?[-−] ?|[ (\[]-|± ?|\+/- ?)$", before)
-            or (
-                re.match(r" ?[-−] ?[\d(a-z]", text[end : end + 4])
-                and found[0] in ("1", "100", "100%")
-            )
-        ):
-            continue
-        if found[0].isdigit() and not _is_whole_rate(text[:start], text[end:]):
-            continue
-        if (
-            mentions
-            and _SAME_AGAIN.fullmatch(gap := text[mentions[-1].end : start])
-            and gap.strip()
-        ):
+        before = text[max(0, start - 80) : start]
+        link = before[len(re.sub(r"(?: level)? ?(?:[=:]|of)? ?$", "", before, count=1)) :]
+        label = labels.get(start - len(link))
+        is_setting = label and label.kind != "veto" and ":" not in link and len(numbers) > 1
+        if is_setting or not _could_be_result(found, before):
+            spent.add(label)
+        elif mentions and _SAME_AGAIN.fullmatch(text[mentions[-1].end : start]):
             mentions[-1] = _Mention([*mentions[-1].texts, found[0]], mentions[-1].start, end)
         else:
             mentions.append(_Mention([found[0]], start, end))
-    return mentions
+    return mentions, [word for word in words if word not in spent]
 
 
-def _follows(text: str, end: int) -> bool:
-    return _NUMBER.search(text, end) is not None
+def _could_be_result(found: re.Match[str], before: str) -> bool:
+    """Not a timing, a share of the data, an operand of `1 - x`, or a count."""
+    text, (start, end) = found.string, found.span()
+    if _UNIT.match(text, end) or _SHARE_OF_DATA.match(text, end):
+        return False
+    if _OPERAND_BEFORE.search(before) or _OPERAND.match(text, start):
+        return False
+    if re.search(r"(?:errors|mistakes)[:= ]*$", before) and re.fullmatch(r"[1-9]\d*\.0", found[0]):
+        return False
+    if not found[0].isdigit():
+        return True
+    # `error rate: 0` is a result; `errors: 3` and `error rate on 38 samples` are not.
+    label = re.search(r"(?:rate|accuracy|percentage)[^:=\d]*(?:[:=]| is| was| of) ?$", before)
+    return bool(label and re.match(r" ?(?:$|[,.;)]|(?:for|on|and)\b)", text[end : end + 9]))
 
 
-def _is_whole_rate(before: str, after: str) -> bool:
-    """`error rate: 0` is a result; `errors: 3` and `error rate on 38 samples` are not."""
-    label = re.search(r"(?:rate|accuracy|percentage)[^:=\d]*(?:[:=]| is| was| of) ?$", before[-80:])
-    return bool(label and re.match(r" ?(?:$|[,.;)]|(?:for|on|and)\b)", after))
-
-
-def _read(text: str, words: list[Word]) -> Iterator[Reading]:
-    mentions = _mentions(text, words)
-    valid = "validity" not in {word.kind for word in words}
-    running, queued, start = Meaning(), dict[str, list[str]](), 0
+def _read(text: str, all_words: list[Word]) -> Iterator[Reading]:
+    mentions, words = _mentions(text, all_words)
+    about_validity = any(word.kind == "validity" for word in all_words)
+    queued: dict[str, list[str]] = {}
+    running, start = Meaning(), 0
     for index, mention in enumerate(mentions):
         stop = mentions[index + 1].start if index + 1 < len(mentions) else len(text)
         before = [word for word in words if start <= word.start < mention.start]
         after = [word for word in words if mention.end <= word.start < stop]
-        bare = _is_bare(text, start, mention.start, before)
-        own = meaning_of(before)
+        bare, own = _is_bare(text, start, mention.start, before), meaning_of(before)
         trailing, start = _trailing(text, mention.end, after, own)
         own = own.otherwise(trailing)
         for kind in ("dataset", "quantity", "k"):
-            values = values_of(before, kind)
-            if len(values) > 1 and not getattr(own, kind):
+            if len(values := values_of(before, kind)) > 1 and not getattr(own, kind):
                 # "iris and ionosphere: a and b" shares them out; otherwise the nearest counts.
-                shared = (
-                    len(mentions) - index >= len(values) and not after[:1]
-                ) or "respectively" in text
-                queued[kind] = values if shared else values[-1:]
+                is_shared = len(mentions) - index >= len(values) and not after
+                queued[kind] = values if is_shared else values[-1:]
             if queued.get(kind) and not getattr(own, kind):
                 own = own._replace(**{kind: queued[kind].pop(0)})
-        running = own.otherwise(running if bare else running._replace(quantity=""))
-        meaning = (
-            running
-            if valid or running.quantity not in ("error", "accuracy")
-            else running._replace(quantity=OTHER)
-        )
-        if stop == len(text):  # "0.0263 is the error rate on iris"
-            meaning = meaning.otherwise(meaning_of(after)) if len(mentions) == 1 else meaning
-        percent = bool(re.search(r"\(%\)|in %", text[: mention.start][-60:]))
-        yield Reading([*_claims(mention.texts, percent)], meaning, bare)
+        meaning = running = own.otherwise(running if bare else running._replace(quantity=""))
+        if len(mentions) == 1:  # "0.0263 is the error rate on iris"
+            meaning = meaning.otherwise(meaning_of(after))
+        if about_validity and meaning.quantity != FALSE_P:  # the error rate of prediction sets
+            meaning = meaning._replace(quantity=OTHER)
+        lead = text[max(0, mention.start - 60) : mention.start]
+        announced = bare or bool(trailing.quantity or _LEADS_TO_NUMBER.search(lead))
+        percent = True if re.search(r"\(%\)|in %", lead) else None
+        yield Reading([*_claims(mention.texts, percent)], meaning, bare, announced)
 
 
-def _claims(texts: list[str], percent: bool) -> Iterator[Claim]:
+def _claims(texts: list[str], percent: bool | None) -> Iterator[Claim]:
     for text in texts:
         with suppress(ValueError):  # hundreds of digits
-            yield parse_claim(re.sub(r" ?per ?cent", "%", text), percent or None)
+            yield parse_claim(re.sub(r" ?per ?cent", "%", text), percent)
 
 
 def _is_bare(text: str, start: int, end: int, words: list[Word]) -> bool:
@@ -147,11 +149,11 @@ def _trailing(text: str, end: int, after: list[Word], own: Meaning) -> tuple[Mea
     for word in after:
         gap = text[end : word.start]
         if word.kind == "quantity":
-            labels_next = re.match(r"(?: rate)? ?[:=]", text[word.end :])
-            belongs = not (taken or labels_next) and bool(_FEW_WORDS.fullmatch(gap))
+            belongs = not taken and bool(_FEW_WORDS.fullmatch(gap))
         else:
             belongs = bool(_TRAILS.fullmatch(re.sub(r"^ (?:rate|data ?set)", "", gap)))
-        if not belongs or getattr(own, word.kind, True):
+        labels_next = re.match(r"(?: rate)? ?[:=]| \d", text[word.end :])
+        if not belongs or labels_next or getattr(own, word.kind, True):
             break
         taken.append(word)
         end = word.end

@@ -7,10 +7,8 @@ import ast
 import operator
 import re
 import warnings
-from dataclasses import replace
 from typing import Any
 
-from nntui.errors import InputError
 from nntui.marking.claims import Doubt
 from nntui.marking.values import (
     ANY_K,
@@ -25,7 +23,8 @@ from nntui.marking.values import (
 )
 from nntui.marking.vocabulary import ACCURACY, ERROR
 
-MOST_STEPS, MOST_UNROLLED = 200_000, 6
+MOST_STEPS = 100_000  # after these, calls are no longer followed and loops are read once
+MOST_UNROLLED = 6
 LIBRARY = re.compile(
     r"(?:K|Radius)Neighbors(?:Classifier|Regressor)|NearestNeighbors|c?KDTree|BallTree|"
     r"[IT]cpClassifier|ConformalClassifier|WrapClassifier|MapieClassifier"
@@ -76,7 +75,13 @@ class Tracer:
         last = self._block(tree.body, self.globals)
         return self.printed, last
 
+    def read_uncalled(self) -> None:
+        """If no call led to a split, look for one inside the functions, with their defaults."""
+        for name in [] if self.origins else [*self.functions]:
+            self._follow(name, [], {}, Value())
+
     def _block(self, statements: list[ast.stmt], scope: Scope) -> Value:
+        self.steps += len(statements)
         values = [self._statement(statement, scope) for statement in statements]
         return values[-1] if values else Value()
 
@@ -125,7 +130,8 @@ class Tracer:
 
     def _rounds(self, iterable: ast.expr, scope: Scope) -> tuple[Value, ...]:
         value = self._value(iterable, scope)
-        return value.items if 0 < len(value.items) <= MOST_UNROLLED else (merged([value]),)
+        unrolled = 0 < len(value.items) <= MOST_UNROLLED and self.steps <= MOST_STEPS
+        return value.items if unrolled else (merged([value]),)
 
     def _assign(self, target: ast.expr, value: Value, scope: Scope) -> None:
         match target:
@@ -147,8 +153,6 @@ class Tracer:
 
     def _value(self, node: ast.expr, scope: Scope) -> Value:
         self.steps += 1
-        if self.steps > MOST_STEPS:
-            raise InputError("its code is too long or too tangled to follow")
         match node:
             case ast.Constant(value):
                 return constant(value)
@@ -172,7 +176,7 @@ class Tracer:
                 equal = isinstance(op, ast.Eq)
                 if UNKNOWN not in (a.constant, b.constant):
                     return Value((a.constant == b.constant) == equal)
-                return replace(merged([a, b]), quantity=ACCURACY if equal else ERROR)
+                return merged([a, b])._replace(quantity=ACCURACY if equal else ERROR)
             case ast.ListComp(item, loops) | ast.GeneratorExp(item, loops):
                 inner = dict(scope)
                 for loop in loops:
@@ -190,7 +194,7 @@ class Tracer:
                 return pair.items[1].called(key)
         if isinstance(key, int) and 0 <= key < len(owner.items):
             return owner.items[key]
-        item = replace(merged([owner, index]), quantity=owner.quantity)
+        item = merged([owner, index])._replace(quantity=owner.quantity)
         return item.called(key) if isinstance(key, str) else item
 
     def _call(self, node: ast.Call, scope: Scope) -> Value:
@@ -203,7 +207,7 @@ class Tracer:
         given = merged([*arguments, *options.values()])
         # A model that is given data has turned to that data.
         result = (
-            merged([replace(owner, datasets=frozenset(), origins=frozenset()), given])
+            merged([owner._replace(datasets=frozenset(), origins=frozenset()), given])
             if given.datasets
             else merged([owner, given])
         )
@@ -230,7 +234,7 @@ class Tracer:
             return Value(int(str(arguments[0].constant)))
         elif name in SHUFFLES or (name == "train_test_split" and is_own):
             origin = Origin(given.datasets, Doubt(f"the split in {place} is hand-made"))
-            result = replace(result, origins=frozenset([origin]))
+            result = result._replace(origins=frozenset([origin]))
             if name == "shuffle" and node.args:
                 self._absorb(node.args[0], result, scope)
             return result
@@ -238,22 +242,22 @@ class Tracer:
             return self._follow(name, arguments, options, result)
         elif LIBRARY.fullmatch(name):
             self.library_uses.setdefault(name, place)
-            result = replace(result, library=True)
+            result = result._replace(library=True)
         elif method and name in ("append", "extend", "update"):
             self._absorb(method.value, given, scope)
-        result = replace(result, ks=_ks(options) or result.ks)
-        return result if name in KEEPS_MEANING else replace(result, quantity="").called(name)
+        result = result._replace(ks=_ks(options) or result.ks)
+        return result if name in KEEPS_MEANING else result._replace(quantity="").called(name)
 
     def _split(self, data: Value, options: dict[str, Value], place: str) -> Value:
         again = Doubt(f"the rows are shuffled or split before the split in {place}")
         split = again if data.origins else split_from(options, data.datasets, place)
         self.origins.append(Origin(data.datasets, split))
-        return replace(data, origins=frozenset(self.origins[-1:]), quantity="")
+        return data._replace(origins=frozenset(self.origins[-1:]), quantity="")
 
     def _follow(self, name: str, arguments: list[Value], options: Scope, given: Value) -> Value:
         """Read the body of one of the student's functions, with these arguments."""
         function, cell = self.functions[name]
-        if function in self._calls:
+        if function in self._calls or self.steps > MOST_STEPS:
             return given
         signature = function.args
         names = [each.arg for each in (*signature.posonlyargs, *signature.args)]
@@ -267,15 +271,14 @@ class Tracer:
         bound |= dict(zip(names, values, strict=False)) | options
         ks = _ks(bound)
         if ks:  # whatever is computed in there is computed for this K
-            bound = {key: replace(value, ks=ks) for key, value in bound.items()}
+            bound = {key: value._replace(ks=ks) for key, value in bound.items()}
         caller, self.cell, self._calls[function] = self.cell, cell, []
         self._block(function.body, self.globals | bound)
         self.cell, returns = caller, self._calls.pop(function)
 
         def returned(value: Value) -> Value:
             whole = merged([given, value])
-            return replace(
-                whole,
+            return whole._replace(
                 constant=value.constant if len(returns) == 1 else UNKNOWN,
                 datasets=given.datasets or value.datasets,
                 ks=ks or whole.ks,
@@ -304,5 +307,5 @@ def _operation(left: Value, op: ast.operator, right: Value) -> Value:
     if isinstance(a, int | float) and isinstance(b, int | float) and type(op) in ARITHMETIC:
         return Value(ARITHMETIC[type(op)](a, b) if b and max(abs(a), abs(b)) < 1e10 else UNKNOWN)
     if isinstance(op, ast.Sub) and a in (1, 100):
-        return replace(merged([right]), quantity=OPPOSITE.get(right.quantity, ""))
-    return replace(merged([left, right]), quantity=left.quantity or right.quantity)
+        return merged([right])._replace(quantity=OPPOSITE.get(right.quantity, ""))
+    return merged([left, right])._replace(quantity=left.quantity or right.quantity)

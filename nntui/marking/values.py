@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from nntui.experiments.base import SEED
@@ -23,8 +22,7 @@ class Origin(NamedTuple):
     split: Stated | Doubt
 
 
-@dataclass(frozen=True)
-class Value:
+class Value(NamedTuple):
     constant: object = UNKNOWN
     items: tuple["Value", ...] = ()  # of a tuple or list, or the pieces of a formatted string
     datasets: frozenset[str] = frozenset()
@@ -38,8 +36,7 @@ class Value:
         said = named(name)
         if not any(said):
             return self
-        return replace(
-            self,
+        return self._replace(
             datasets=frozenset([said.dataset]) if said.dataset else self.datasets,
             ks=frozenset([said.k]) if said.k else self.ks,
             quantity=said.quantity or self.quantity,
@@ -79,7 +76,7 @@ def merged(values: Iterable[Value]) -> Value:
 
 def sequence(items: Iterable[Value]) -> Value:
     parts = tuple(items)
-    return replace(merged(parts), items=parts)
+    return merged(parts)._replace(items=parts)
 
 
 def constant(value: object) -> Value:

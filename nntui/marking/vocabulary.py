@@ -29,11 +29,17 @@ _WORDS = (
     ),
     ("veto", OTHER, rf"(?:number|no\.?|num|count|n) (?:of )?(?:\w+ )?(?:{_WRONG}|correct\w*)"),
     ("veto", OTHER, r"(?:run ?)?time|elapsed|duration|(?:non-?)?conformity scores?|difference"),
+    ("veto", OTHER, r"m(?:in|ax)imum|(?:small|larg|low|high)est|sq(?:uared)?|sample \d+"),
+    ("veto", OTHER, r"would|should|guess\w*|baseline"),
     ("validity", OTHER, r"epsilon|eps|ε|alpha|significance|validity|coverage|cross[ -]val\w*"),
     ("quantity", ERROR, _WRONG),
     ("quantity", ACCURACY, r"acc|accura\w*|correct(?:ly)?|success|score"),
     ("aside", OTHER, r"dist|distances?|p[ -]?val\w*|size|shape|seed|state|split|took|std|variance"),
-    ("aside", OTHER, r"confidence|credibility|precision|recall|f1|threshold|version|ranks?"),
+    (
+        "aside",
+        OTHER,
+        r"confidence|credibility|precision|recall|f1|threshold|version|ranks?|section|task",
+    ),
 )
 _WORD = re.compile("|".join(rf"(\b(?:{pattern})\b)" for _, _, pattern in _WORDS))
 _SPELT = {"one": "1", "three": "3", "five": "5"}
@@ -63,8 +69,8 @@ def plain(text: str) -> str:
     """Lower case, with the words of names apart and without Markdown's or LaTeX's marks."""
     text = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[a-z][A-Z])(?=[A-Z][a-z])", " ", text).lower()
     text = re.sub(r"\\frac\{(\d+)\}\{(\d+)\}", r"\1/\2", text)
-    text = re.sub(r"np\.float\d+|\\(?:text|math)\w*|</?[a-z]+ ?/?>|[*`$\\]", "", text)
-    return re.sub(r"[\s_]+", " ", text)
+    text = re.sub(r"np\.float\d+|\\(?:text|math)\w*|[*`$\\]", "", text)
+    return re.sub(r"(?:[\s_]|</?[a-z]+\d? ?/?>)+", " ", text)
 
 
 def words_in(text: str) -> list[Word]:

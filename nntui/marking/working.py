@@ -22,7 +22,7 @@ from nntui.engine.splits import Split
 from nntui.engine.ties import tie_limit
 from nntui.experiments.conformal import split_of
 from nntui.marking import program
-from nntui.marking.mistakes import Stack, program_with, swapping
+from nntui.marking.mistakes import BY_ID, Stack, program_with, swapping
 from nntui.marking.setups import Setup, as_in_old_iris
 
 Result = TypeVar("Result")
@@ -177,10 +177,15 @@ class Working:
 
     @_shared(program.SCORE)
     def _counts(self, stack: Stack) -> Counts:
+        made_whole = BY_ID["integer_dtype"] in stack
+
         def under(label: int) -> tuple[Ints, Ints, Ints]:
             scoring = self.scoring(stack, label)
             below, equal = count_scores(scoring.training, scoring.low, scoring.high)
-            return below, equal - 1, (equal - 1) * (scoring.low < scoring.high)
+            fragile = (equal - 1) * (scoring.low < scoring.high)
+            if made_whole:  # then distances are exact, and the same floats arise in any program
+                fragile = equal - 1 - (scoring.training == scoring.score[:, None]).sum(axis=1)
+            return below, equal - 1, fragile
 
         return Counts(*np.stack([under(label) for label in self.classes.tolist()], axis=-1))
 
@@ -192,12 +197,16 @@ class Working:
         low = exact - fragile * rules.counts_ties
         return np.array([low, exact, low + fragile]), rules.total(len(self.parts(stack).labels))
 
-    @_shared(program.FALSE_P)
     def false_p(self, stack: Stack) -> Span:
-        (ranks, total), average = self.ranks(stack), program_with(stack).average
-        true = self.parts(stack).true
-        low, exact, high = (ranks * average.cells(ranks, true)).sum(axis=(1, 2)).tolist()
-        return Span(low, exact, high, len(true) * average.each(len(self.classes)) * total)
+        rules, parts = program_with(stack), self.parts(stack)
+        key = rules.average.cells, stack & swapping(program.COUNT, self.dataset)
+        if key not in self.known:  # many ways to average differ only in what divides this sum
+            ranks = self.ranks(key[1])[0]
+            added = ranks * rules.average.cells(ranks, parts.true)
+            self.known[key] = added.sum(axis=(1, 2)).tolist()
+        low, exact, high = self.known[key]
+        cells = len(parts.true) * rules.average.each(len(self.classes))
+        return Span(low, exact, high, cells * rules.total(len(parts.labels)))
 
     def predicted(self, stack: Stack, k: int) -> Ints:
         parts = self.parts(stack)

@@ -1,0 +1,150 @@
+"""A student types their numbers, and learns which are right and what may have gone wrong."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.widgets import Input
+
+from nntui import datasets
+from nntui.errors import InputError
+from nntui.experiments.base import Request
+from nntui.experiments.conformal import SETTINGS
+from nntui.marking.claims import NUMBERS
+from nntui.marking.mistakes import NO_MISTAKES
+from nntui.marking.setups import Setup
+from nntui.marking.sheets import submission_of
+from nntui.marking.verdicts import Marked, mark
+from nntui.options import as_text
+from nntui.text import printable
+from nntui.ui.screens.base import BaseScreen, Hint
+from nntui.ui.screens.mistakes import SideBySide
+from nntui.ui.widgets.panel import PanelView
+from nntui.views.lines import line, prose
+from nntui.views.mistakes import MistakesView, diagnosis_panel, judgement_line
+
+
+class NumberField(Input):
+    def on_mount(self) -> None:
+        self.cursor_blink = False
+
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        """Letters that no number holds are left to the screen's keys."""
+        return character not in ("m", "?") and super().check_consume_key(key, character)
+
+
+class CheckNumbersScreen(BaseScreen):
+    CSS_PATH = "check_numbers.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "check", "Check the numbers", key_display="⏎", priority=True),
+        Binding("down", "move(1)", "Next number", key_display="↑↓"),
+        Binding("up", "move(-1)", "Previous number", show=False),
+        Binding("m", "mistakes", "Mistakes side by side", priority=True),
+        Binding("question_mark", "help", "Help", show=False, priority=True),
+        Binding("pagedown", "turn_page(1)", "Scroll down", show=False),
+        Binding("pageup", "turn_page(-1)", "Scroll up", show=False),
+    ]
+    about = (
+        "Type your birthday and the numbers that your own program printed. A wrong number is "
+        "compared with what known mistakes, alone and together, would give on your split. The "
+        "3-NN error rates belong to the assignment's easier option; leave out any that you lack."
+    )
+
+    def __init__(self, request: Request) -> None:
+        super().__init__()
+        self.seed = request.settings.seed
+        # A split that was chosen in the settings counts as stated.
+        self.stated = {
+            name: as_text(value)
+            for name in ("test_size", "stratify")
+            if (value := getattr(request.settings, name, None))
+            not in (None, getattr(SETTINGS, name))
+        }
+        self.marked: Marked | None = None
+        self.problem = ""
+
+    def body(self) -> ComposeResult:
+        def row(label: str, name: str, value: str = "", apart: bool = False) -> Horizontal:
+            return Horizontal(
+                PanelView(prose("", label), classes="label"),
+                NumberField(value, id=name, compact=True, max_length=80),
+                PanelView(id=f"{name}_verdict", classes="judgement"),
+                classes="row" + " apart" * apart,
+            )
+
+        form = Vertical(
+            row("birthday, as DDMM", "seed", f"{self.seed:04d}" if self.seed else ""),
+            *(row(each.title, each.column, apart=at in (0, 4)) for at, each in enumerate(NUMBERS)),
+            id="numbers",
+            classes="boxed",
+        )
+        form.border_title = "Your numbers"
+        yield form
+        yield PanelView(id="diagnosis", classes="boxed")
+
+    def hints(self) -> list[Hint]:
+        return [
+            Hint("⏎", "check", "check"),
+            Hint("↑↓", "move", "move(1)"),
+            Hint("m", "mistakes side by side", "mistakes"),
+            Hint("esc", "back", "back"),
+        ]
+
+    def on_mount(self) -> None:
+        self.query(NumberField)[bool(self.seed)].focus()
+        self.redraw()
+
+    def draw(self) -> None:
+        self.set_title(line(("Check my numbers", "key")))
+        for number in NUMBERS:
+            shown = judgement_line(self.marked.numbers[number]) if self.marked else line()
+            self.panel(f"{number.column}_verdict").show_lines(shown)
+        problem = prose("Diagnosis", line((self.problem, "bad")))
+        self.panel("diagnosis").show(problem if self.problem else diagnosis_panel(self.marked))
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        """A verdict must not stand beside a number that it was not given for."""
+        if event.input.id == "seed":
+            self._show(None)
+        else:
+            self.panel(f"{event.input.id}_verdict").show_lines()
+
+    def action_move(self, by: int) -> None:
+        if by > 0:
+            self.focus_next()
+        else:
+            self.focus_previous()
+
+    def action_check(self) -> None:
+        typed = {str(each.id): printable(each.value).strip() for each in self.query(NumberField)}
+        try:
+            if not typed["seed"]:
+                raise InputError("your birthday is needed, as it seeds the split")
+            submission = submission_of(typed | self.stated)
+        except InputError as error:
+            self._show(None, f"Nothing can be checked yet: {error}.")
+            self.query_one("#seed").focus()
+            return
+        self.jobs.start("Checking", lambda: mark(submission), self._show)
+        if self.focused is not self.query(NumberField).last():
+            self.focus_next()
+
+    def _show(self, marked: Marked | None, problem: str = "") -> None:
+        self.marked, self.problem = marked, problem or (marked.submission.problem if marked else "")
+        self.redraw()
+
+    def action_mistakes(self) -> None:
+        name, sample, stack, setup = "iris", 0, NO_MISTAKES, Setup(self.seed)
+        if (marked := self.marked) and marked.setups:
+            if marked.explanations:
+                stack, name = marked.explanations[0], marked.having("wrong")[0].dataset
+            if marked.examples:
+                name, sample, _ = next(iter(marked.examples.values()))
+            setup = marked.setups[name]
+        dataset = datasets.load(name)
+        stack = frozenset(each for each in stack if each.concerns(dataset))
+        self.app.push_screen(SideBySide(MistakesView(dataset, setup, sample, stack)))
+
+    def action_turn_page(self, direction: int) -> None:
+        self.panel("diagnosis").turn_page(direction)

@@ -1,0 +1,122 @@
+"""How fast a class is marked, and how often the diagnosis is right.
+
+Run with `python -m tests.benchmarks.marking [SEED]`. The classes come from `tests/students.py`.
+"""
+
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+import numpy as np
+
+from nntui.experiments.base import BIRTHDAYS
+from nntui.marking.mistakes import ids
+from nntui.marking.sheets import submission_of
+from nntui.marking.verdicts import mark
+from tests import students
+from tests.benchmarks.timing import NNTUI, best_times, duration, print_table, process
+
+CLASS, TRIALS = 300, 600
+FOUR_DECIMALS = "{:.4f}"
+FALSE_P = ("iris_false_p", "ionosphere_false_p")
+
+
+def marked(row):
+    return mark(submission_of(row))
+
+
+def planted(random, form):
+    """A submission that its one or two common mistakes made detectably wrong."""
+    while True:
+        made = students.common_mistakes(random)
+        row = students.four_numbers(random.choice(BIRTHDAYS), made, form)
+        if (result := marked(row)).having("wrong"):
+            return row, set(made), result
+
+
+def invented(random, columns, scatter):
+    """Right numbers, with some multiplied at random, and so wrong for no reason."""
+    while True:
+        row = students.four_numbers(random.choice(BIRTHDAYS), form=FOUR_DECIMALS)
+        for column in columns:
+            value = (float(row[column]) or 0.03) * random.uniform(1 - scatter, 1 + scatter)
+            row[column] = FOUR_DECIMALS.format(value)
+        if (result := marked(row)).having("wrong"):
+            return row, result
+
+
+def share(count, total):
+    return f"{count}/{total} = {count / total:.1%}"
+
+
+def speed(random, folder):
+    right = [students.four_numbers(seed) for seed in random.choice(BIRTHDAYS, CLASS // 2)]
+    mistaken = [planted(random, "{!r}")[0] for _ in right]
+    hopeless = [invented(random, FALSE_P, 0.9)[0] for _ in right]
+    with zipfile.ZipFile(folder / "class.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for index, row in enumerate(right + mistaken):
+            name = f"Participant_{index}_assignsubmission_file/NN.ipynb"
+            archive.writestr(name, students.notebook_claiming(row))
+    classes = {
+        "table, half with mistakes": students.write_claims(folder / "a.csv", right + mistaken),
+        "zip of notebooks, half with mistakes": folder / "class.zip",
+        "table, half with invented numbers": students.write_claims(
+            folder / "b.csv", right + hopeless
+        ),
+    }
+    jobs = [process(*NNTUI, "mark", path) for path in classes.values()]
+    report, *times = best_times(process(*NNTUI, "--report"), *jobs, repeats=3)
+    print_table(
+        [f"{CLASS} submissions", "time", f"× one report ({duration(report)})"],
+        [[name, duration(t), f"{t / report:.1f}"] for name, t in zip(classes, times, strict=True)],
+    )
+
+
+def correct_programs():
+    rows = []
+    for index, style in enumerate(students.DISTANCES):
+        results = []
+        for seed in BIRTHDAYS:
+            row = students.four_numbers(seed, style=style) | {"test_size": "0.25", "stratify": "no"}
+            for name in ("iris", "ionosphere"):
+                student = students.Student(name, seed, style=style)
+                row[f"{name}_error_k3"] = repr(student.error_rate(3, last_wins=index % 2))
+                row[f"{name}_error"] = repr(student.error_rate(1, last_wins=index % 2))
+            results.append(marked(row))
+        failed = sum(len(each.having("correct")) < 6 for each in results)
+        ties = sum(any(number.remark for number in each.numbers.values()) for each in results)
+        rows.append([style, str(len(results)), str(ties), str(failed)])
+    print_table(["correct program", "birthdays", "with a tie at stake", "not all correct"], rows)
+
+
+def diagnoses(random):
+    rows = []
+    for name, form in (("four decimals", FOUR_DECIMALS), ("all digits", "{!r}")):
+        results = [planted(random, form)[1:] for _ in range(TRIALS)]
+        sure = [{*ids(each.explanations[0])} <= made for made, each in results if each.confident]
+        rows.append([name, share(len(sure), TRIALS), share(sum(sure), len(sure))])
+    print_table(["one or two common mistakes", "confident", "of those, only planted named"], rows)
+    rows = []
+    for name, columns, scatter in (
+        ("all four, within ±90%", ("iris_error", "ionosphere_error", *FALSE_P), 0.9),
+        ("both false p-values, within ±90%", FALSE_P, 0.9),
+        ("both false p-values, within ±20%", FALSE_P, 0.2),
+        ("iris's false p-value, within ±50%", FALSE_P[:1], 0.5),
+        ("ionosphere's false p-value, within ±50%", FALSE_P[1:], 0.5),
+    ):
+        sure = sum(invented(random, columns, scatter)[1].confident for _ in range(TRIALS // 2))
+        rows.append([name, share(sure, TRIALS // 2)])
+    print_table(["random wrong numbers at four decimals", "confident"], rows)
+
+
+def main(seed=0):
+    random = np.random.RandomState(seed)
+    with tempfile.TemporaryDirectory() as folder:
+        speed(random, Path(folder))
+    correct_programs()
+    diagnoses(random)
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

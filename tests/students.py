@@ -1,0 +1,194 @@
+"""Programs as students write them: plain floats, and mistakes made on purpose.
+
+They share no code with nntui, so the marker is tested against an independent reading of each
+mistake.
+"""
+
+import csv
+import json
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from sklearn.model_selection import train_test_split
+
+DATA = Path(__file__).parent.parent / "data"
+COMMON = (
+    *("stale_scores", "strict_rank", "a_over_0_is_0", "duplicates_skipped"),
+    *("postulated_label_for_all", "largest_p_dropped", "largest_false_p_only"),
+    *("sum_over_twice_tests", "header_row", "last_feature_dropped", "integer_dtype"),
+    *("tested_on_training_set", "compared_with_training_labels"),
+)
+AVERAGES = {"largest_p_dropped", "largest_false_p_only", "sum_over_twice_tests"}
+DISTANCES = {
+    "norm": lambda X: np.linalg.norm(X[:, None] - X, axis=2),
+    "squared": lambda X: ((X[:, None] - X) ** 2).sum(axis=2),
+    "loop": lambda X: sum((column[:, None] - column) ** 2 for column in X.T[::-1]) ** 0.5,
+    "dot": lambda X: np.sqrt(np.abs((X * X).sum(1)[:, None] + (X * X).sum(1) - 2 * X @ X.T)),
+    "float32": lambda X: DISTANCES["norm"](X.astype(np.float32)),
+}
+
+
+@cache
+def loaded(name, mistakes, style):
+    table = np.loadtxt(DATA / f"{name.removeprefix('old_')}.csv", delimiter=",", skiprows=1)
+    X, y = table[:, :-1], table[:, -1]
+    if name == "old_iris":
+        X[[34, 37]] = 4.9, 3.1, 1.5, 0.1
+    if name == "ionosphere":
+        X = np.where(np.round(X) == X, X, -1) if "integer_dtype" in mistakes else X
+        X = X[:, :33] if "last_feature_dropped" in mistakes else X
+        X = np.c_[X, y] if "label_in_features" in mistakes else X
+        X, y = (X[1:], y[1:]) if "header_row" in mistakes else (X, y)
+    return DISTANCES[style](X), np.unique(y, return_inverse=True)[1]
+
+
+class Student:
+    def __init__(self, name, seed, mistakes=(), style="norm", test_size=0.25, stratify=False):
+        self.mistakes = mistakes
+        loading = {"integer_dtype", "last_feature_dropped", "label_in_features", "header_row"}
+        self.distances, y = loaded(name, frozenset(loading & {*mistakes}), style)
+        self.train = self.test = np.arange(len(y))
+        if "tested_on_training_set" not in mistakes:
+            self.train, self.test = train_test_split(
+                self.train, test_size=test_size, random_state=seed, stratify=y if stratify else None
+            )
+        self.y_train, self.y_test = y[self.train], y[self.test]
+        self.across = self.distances[np.ix_(self.test, self.train)]
+
+    def error_rate(self, k=1, last_wins=False):
+        step = -1 if last_wins else 1
+        voters = self.y_train[::step][np.argsort(self.across[:, ::step], kind="stable")[:, :k]]
+        predicted = np.array([np.bincount(row).argmax() for row in voters])
+        truth = self.y_test
+        if "compared_with_training_labels" in self.mistakes:
+            truth = self.y_train[: len(predicted)]
+        accuracy = float(np.mean(predicted == truth))
+        return accuracy if "accuracy_as_error" in self.mistakes else 1 - accuracy
+
+    def _score(self, different, same):
+        top, bottom = (same, different) if "inverted_ratio" in self.mistakes else (different, same)
+        with np.errstate(all="ignore"):
+            scores = np.nan_to_num(top / bottom, nan=0, posinf=np.inf)
+        return np.where(same == 0, 0, scores) if "a_over_0_is_0" in self.mistakes else scores
+
+    def p_values(self):
+        made, y, across = self.mistakes, self.y_train, self.across
+        within = self.distances[np.ix_(self.train, self.train)]
+        np.fill_diagonal(within, np.inf)
+        if "duplicates_skipped" in made:
+            within, across = (np.where(each > 0, each, np.inf) for each in (within, across))
+        columns = []
+        for label in np.unique(y):
+            own = np.full_like(y, label) if "postulated_label_for_all" in made else y
+            same = np.where(own[:, None] == y, within, np.inf).min(axis=1)
+            different = np.where(own[:, None] != y, within, np.inf).min(axis=1)
+            if "stale_scores" not in made:
+                same = np.where(own == label, np.minimum(same, across), same)
+                different = np.where(own != label, np.minimum(different, across), different)
+            scores = self._score(different, same)
+            test = self._score(across[:, y != label].min(1), across[:, y == label].min(1))[:, None]
+            ranks = (scores < test if "strict_rank" in made else scores <= test).sum(axis=1)
+            columns.append(ranks + ("test_sample_not_counted" not in made))
+        return np.array(columns).T / (len(y) + ("divided_by_n" not in made))
+
+    def false_p(self):
+        p = self.p_values()
+        true = p[np.arange(len(p)), self.y_test]
+        false = p[self.y_test[:, None] != np.arange(p.shape[1])].reshape(len(p), -1)
+        ways = {
+            "largest_p_dropped": np.sort(p)[:, :-1].mean(),
+            "largest_false_p_only": false.max(axis=1).mean(),
+            "sum_over_twice_tests": false.sum() / (2 * len(p)),
+            "sum_over_tests": false.sum() / len(p),
+            "sum_over_all_cells": false.sum() / p.size,
+            "all_p_values": p.mean(),
+            "true_p_values": true.mean(),
+        }
+        return float(next((ways[way] for way in ways if way in self.mistakes), false.mean()))
+
+
+def four_numbers(seed, mistakes=(), form="{!r}", **choices):
+    """One row of a table of claims."""
+    row = {"id": "+".join(mistakes) or "right", "seed": str(seed)}
+    for name in ("iris", "ionosphere"):
+        student = Student(name, seed, mistakes, **choices)
+        row[f"{name}_error"] = form.format(student.error_rate())
+        row[f"{name}_false_p"] = form.format(student.false_p())
+    return row
+
+
+def common_mistakes(random):
+    """One or two that can be made together."""
+    while True:
+        made = tuple(random.choice(COMMON, random.randint(1, 3), replace=False).tolist())
+        if len(AVERAGES & {*made}) < 2:
+            return made
+
+
+def write_claims(path, rows):
+    with path.open("w", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
+
+
+def code(source, printed="", value=""):
+    outputs = [{"output_type": "stream", "name": "stdout", "text": printed}] * bool(printed)
+    outputs += [{"output_type": "execute_result", "data": {"text/plain": value}}] * bool(value)
+    return {"cell_type": "code", "source": source.splitlines(keepends=True), "outputs": outputs}
+
+
+def markdown(text):
+    return {"cell_type": "markdown", "source": text.splitlines(keepends=True)}
+
+
+def notebook(*cells):
+    return json.dumps({"nbformat": 4, "metadata": {}, "cells": cells}).encode()
+
+
+SOLUTION = """\
+import numpy as np
+from sklearn.datasets import load_iris
+from sklearn.model_selection import train_test_split
+
+def nearest(X_train, y_train, x):
+    return y_train[np.argmin(np.linalg.norm(X_train - x, axis=1))]
+
+def scores(X, y):
+    found = []
+    for i in range(len(X)):
+        distances = np.linalg.norm(X - X[i], axis=1)
+        distances[i] = np.inf
+        found.append(distances[y != y[i]].min() / distances[y == y[i]].min())
+    return np.array(found)
+
+def evaluate(X, y, seed={seed}):
+    X_train, X_test, y_train, y_test = train_test_split(
+        X, y,
+        random_state=seed,
+    )
+    predicted = np.array([nearest(X_train, y_train, x) for x in X_test])
+    print("Test error rate:", 1 - np.mean(predicted == y_test))
+    p_values = []
+    for x, true in zip(X_test, y_test):
+        for label in set(y) - {{true}}:
+            alphas = scores(np.vstack([X_train, x]), np.append(y_train, label))
+            p_values.append(np.mean(alphas <= alphas[-1]))
+    print("Average false p-value:", np.mean(p_values))
+"""
+
+
+def notebook_claiming(row):
+    def printed(name):
+        error, false_p = row[f"{name}_error"], row[f"{name}_false_p"]
+        return f"Test error rate: {error}\nAverage false p-value: {false_p}\n"
+
+    load = "data = np.genfromtxt('ionosphere.txt', delimiter=',')\n"
+    return notebook(
+        markdown("# Nearest Neighbour and its conformal predictor"),
+        code(SOLUTION.format(seed=row["seed"])),
+        code("evaluate(*load_iris(return_X_y=True))", printed("iris")),
+        code(load + "evaluate(data[:, :-1], data[:, -1])", printed("ionosphere")),
+    )
