@@ -37,6 +37,8 @@ def p_values(*mistakes, name="iris", **split):
         lambda p: p.round(4),
         str,
         repr,
+        lambda p: str(p.T),
+        lambda p: str(p.tolist()),
         lambda p: "\n".join(" ".join(f"{value:.18e}" for value in row) for row in p),
         lambda p: "\n".join(" ".join(f"{value:.3g}" for value in row) for row in p),
         lambda p: pd.DataFrame(p).to_csv(),
@@ -52,8 +54,9 @@ def test_right_p_values_in_any_form(check, save):
 
 @pytest.mark.parametrize("mistake", [each.id for each in MISTAKES if each.rule in RANK])
 def test_a_matrix_names_its_mistake(check, mistake):
-    table = p_values(mistake, name="ionosphere")
-    code, said = check(table, dataset="ionosphere")
+    code, said = check(
+        Student("ionosphere", 2901, [mistake]).p_values(), dataset="ionosphere", seed=2901
+    )
     assert code == 1
     assert f"({mistake})" in said
 

@@ -72,8 +72,8 @@ class Side:
 class Differences:
     def __init__(self, working: Working, stack: Stack) -> None:
         self.right, self.mistaken = Side(working, NO_MISTAKES), Side(working, stack)
-        self.same_split = np.array_equal(
-            self.right.parts.split.test, self.mistaken.parts.split.test
+        self.same_split = all(
+            map(np.array_equal, self.right.parts.split, self.mistaken.parts.split)
         )
         self.count = min(len(self.right.ranks), len(self.mistaken.ranks))
 

@@ -57,25 +57,26 @@ def _saved_array(path: Path) -> list[list[str]]:
 
 
 def _typed_rows(path: Path) -> list[list[str]]:
-    cells = read_cells(path).body()
-    _require_small(path, sum(map(len, cells.rows)))
-    # A pasted array keeps its brackets, and pandas adds a header and a column of row numbers.
-    pasted = re.compile(r"array|np\.float\d+|[][()]|,$")
-    rows = [[text for cell in row if (text := pasted.sub("", cell).strip())] for row in cells.rows]
-    numbered = [(line, row) for line, row in zip(cells.lines, rows, strict=True) if row]
-    if len(numbered) > 1 and _is_header(numbered[0][1]):
-        del numbered[0]
-    if not numbered:
-        raise InputError(f"{path} holds no p-values")
-    for line, row in numbered:
+    cells = read_cells(path)
+    text = " ".join(cell for row in cells.rows for cell in row)
+    if text.startswith(("[", "array([")):  # as Python prints it: the brackets mark the rows
+        text = re.sub(r"array|np\.float\d+|dtype=\w+|[(),\[]", " ", text)
+        rows = [row for part in text.split("]") if (row := part.split())]
+        places = [f"row {number}" for number in range(1, len(rows) + 1)]
+    else:
+        body = cells.body()
+        rows, places = body.rows, [f"line {line}" for line in body.lines]
+        if len(rows) > 1 and _is_header([cell for cell in rows[0] if cell]):
+            rows, places = rows[1:], places[1:]
+    _require_small(path, sum(map(len, rows)))
+    for place, row in zip(places, rows, strict=True):
         if "..." in row:
-            raise InputError(f"{path} leaves rows out at line {line}; save it with np.savetxt")
-        if len(row) != len(numbered[0][1]):
+            raise InputError(f"{path} leaves rows out at {place}; save the table with np.savetxt")
+        if len(row) != len(rows[0]):
             raise InputError(
-                f"{path} has {len(row)} values in line {line}, but {len(numbered[0][1])} in line "
-                f"{numbered[0][0]}; it should have {SHAPE}"
+                f"{path} has {len(row)} values in {place}, but {len(rows[0])} in {places[0]}; it "
+                f"should have {SHAPE}"
             )
-    rows = [row for _, row in numbered]
     is_index = len(rows) > 1 and len(rows[0]) > 1 and _is_header([row[0] for row in rows])
     return [row[is_index:] for row in rows]
 

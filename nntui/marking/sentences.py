@@ -32,8 +32,8 @@ _FILLER = re.compile(
     r"whereas|compared|vs|versus|about|only|gives?|gets?|has|had|implementation|classifier|s)\b"
 )
 _LEADS_TO_NUMBER = re.compile(
-    r"(?:^|[^\w ]|\b(?:is|was|are|were|be|being|of|from|to|at|and|about|around|approximately|roughly|"
-    r"only|just|exactly|gives?|gets?|got|gave|equals?|rate|set|dataset|vs|versus)) ?$"
+    r"(?:^|[^\w ]|\b(?:is|was|are|were|be|being|of|from|to|at|and|about|around|approximately|"
+    r"roughly|only|just|exactly|gives?|gets?|got|gave|equals?|rate|set|dataset|vs|versus)) ?$"
 )
 _OPERAND_BEFORE = re.compile(r"(?:\b(?:1|100%?|1\.0) ?[-−] ?|[ (\[]-|± ?|\+/- ?)$")
 _OPERAND = re.compile(r"(?:1|1\.0|100%?) ?[-−] ?[\d(a-z]")

@@ -1,5 +1,6 @@
 """A student types their numbers, and learns which are right and what may have gone wrong."""
 
+from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -37,7 +38,7 @@ class NumberField(Input):
 class CheckNumbersScreen(BaseScreen):
     CSS_PATH = "check_numbers.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "check", "Check the numbers", key_display="⏎", priority=True),
+        Binding("enter", "check", "Check the numbers", key_display="⏎"),
         Binding("down", "move(1)", "Next number", key_display="↑↓"),
         Binding("up", "move(-1)", "Previous number", show=False),
         Binding("m", "mistakes", "Mistakes side by side", priority=True),
@@ -62,6 +63,7 @@ class CheckNumbersScreen(BaseScreen):
             not in (None, getattr(SETTINGS, name))
         }
         self.marked: Marked | None = None
+        self.checked: dict[str, str] = {}
         self.problem = ""
 
     def body(self) -> ComposeResult:
@@ -97,18 +99,23 @@ class CheckNumbersScreen(BaseScreen):
 
     def draw(self) -> None:
         self.set_title(line(("Check my numbers", "key")))
+        # A verdict must not stand beside a number that it was not given for.
+        edited = {name for name, text in self._typed().items() if text != self.checked.get(name)}
         for number in NUMBERS:
-            shown = judgement_line(self.marked.numbers[number]) if self.marked else line()
+            holds = not edited & {"seed", number.column}
+            shown = judgement_line(self.marked.numbers[number]) if self.marked and holds else line()
             self.panel(f"{number.column}_verdict").show_lines(shown)
         problem = prose("Diagnosis", line((self.problem, "bad")))
         self.panel("diagnosis").show(problem if self.problem else diagnosis_panel(self.marked))
 
-    def on_input_changed(self, event: Input.Changed) -> None:
-        """A verdict must not stand beside a number that it was not given for."""
-        if event.input.id == "seed":
-            self._show(None)
-        else:
-            self.panel(f"{event.input.id}_verdict").show_lines()
+    def on_input_changed(self) -> None:
+        self.redraw()
+
+    def on_input_submitted(self) -> None:
+        self.action_check()
+
+    def _typed(self) -> dict[str, str]:
+        return {str(each.id): printable(each.value).strip() for each in self.query(NumberField)}
 
     def action_move(self, by: int) -> None:
         if by > 0:
@@ -117,20 +124,21 @@ class CheckNumbersScreen(BaseScreen):
             self.focus_previous()
 
     def action_check(self) -> None:
-        typed = {str(each.id): printable(each.value).strip() for each in self.query(NumberField)}
+        typed = self._typed()
         try:
             if not typed["seed"]:
                 raise InputError("your birthday is needed, as it seeds the split")
             submission = submission_of(typed | self.stated)
         except InputError as error:
-            self._show(None, f"Nothing can be checked yet: {error}.")
+            self._show(typed, None, f"Nothing can be checked yet: {error}.")
             self.query_one("#seed").focus()
             return
-        self.jobs.start("Checking", lambda: mark(submission), self._show)
+        self.jobs.start("Checking", lambda: mark(submission), partial(self._show, typed))
         if self.focused is not self.query(NumberField).last():
             self.focus_next()
 
-    def _show(self, marked: Marked | None, problem: str = "") -> None:
+    def _show(self, typed: dict[str, str], marked: Marked | None, problem: str = "") -> None:
+        self.checked = typed
         self.marked, self.problem = marked, problem or (marked.submission.problem if marked else "")
         self.redraw()
 
