@@ -97,8 +97,8 @@ async def test_the_last_lesson_uses_the_students_birthday():
         await user.write("3002")
         await user.press("enter")
         assert "day and then the month" in user.sees
-        await user.press(*["backspace"] * 4)
-        await user.write("1804")
+        await user.write("18049")
+        await user.press("backspace")
         await user.press("enter", *["right"] * 6)
         assert "iris: error rate 0.1053, average false p-value 0.0129" in user.sees
     assert Saved().birthday == 1804
@@ -109,7 +109,7 @@ def test_the_last_lesson_holds_for_any_birthday():
     for birthday in BIRTHDAYS[::61]:
         for step in lesson.steps:
             play(lesson, step, birthday)
-        assert str(birthday) in Turn(lesson, lesson.steps[-1], birthday).title
+        assert f"--seed {birthday:04d}" in Turn(lesson, lesson.steps[-1], birthday).text
 
 
 def test_practice_questions_are_fresh_repeatable_and_answerable():
@@ -137,13 +137,13 @@ SEVENTH = Fact(Share(1, 7), slips=[(Share(1, 6), "divided by n")])
     ("fact", "outcome", "answers"),
     [
         (SEVENTH, "right", ["0.143", "1/7", "14.3%", "0,143", ".14", "2 / 14", "0.1428", "14%"]),
-        (SEVENTH, "wrong", ["1/6", "0.167", "0.15", "1/8", "14.3", "0", "inf", "0.144"]),
-        (SEVENTH, "again", ["0.1", "", "one", "1/", "0/0", "1/2/3", "nan"]),
+        (SEVENTH, "wrong", ["1/6", "0.167", "0.15", "1/8", "0", "inf", "0.144"]),
+        (SEVENTH, "again", ["0.1", "14.3", "", "one", "1/", "0/0", "1/2/3", "nan"]),
         (Fact(math.inf), "right", ["inf", "∞", "Infinity", "4/0"]),
         (Fact(math.inf), "wrong", ["0", "1e99", "-inf"]),
         (Fact(math.sqrt(8)), "right", ["2.83", "√8", "sqrt(8)", "2.8"]),
         (Fact(Share(6, 113)), "wrong", ["6/112", "5/113"]),
-        (Fact(16800), "right", ["16800", "16,800"]),
+        (Fact(16800), "right", ["16800", "16,800", "150*112"]),
         (Fact(38), "wrong", ["37.5", "37.9"]),
     ],
 )

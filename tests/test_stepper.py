@@ -42,7 +42,7 @@ async def test_the_stepper_shows_what_the_report_prints(nntui, name):
             for p in sample["p_values"]:
                 assert f"{round(p * (run['n_train'] + 1))}/{run['n_train'] + 1} {p:.3f}" in screen
             await user.press("right")
-        assert f"Errors {run['errors']}/{run['n_test']}" in user.sees
+        assert f"1-NN errors {run['errors']}/{run['n_test']}" in user.sees
         assert f"false p {run['average_false_p_value']:.4f}" in user.sees
 
 
@@ -157,6 +157,9 @@ async def test_slow_pages_wait_to_be_asked(monkeypatch):
 
 async def test_the_mouse_reaches_steps_labels_and_keys():
     async with using(request_for(seed=2512)) as user:
+        assert "New here?" in user.sees
+        await user.press("right")
+        assert "New here?" not in user.sees
         await user.click("of 38")
         await user.type("34")
         await user.click("3.156")

@@ -38,6 +38,11 @@ def read_number(text: str) -> Typed | None:
     if written := re.fullmatch(rf"({NUMBER})(%?)", text):
         digits = Decimal(written[1]).scaleb(-2 if written[2] else 0)
         return Typed(float(digits), 10.0 ** int(digits.as_tuple().exponent))
+    if len(factors := [*filter(None, re.split("[*×]", text))]) > 1:
+        known = [
+            each.value for each in map(read_number, factors) if each and math.isfinite(each.value)
+        ]
+        return Typed(math.prod(known), 0) if len(known) == len(factors) else None
     if text.count("/") == 1:
         top, bottom = map(read_number, text.split("/"))
         if top and bottom:
@@ -94,6 +99,10 @@ def judge(fact: Fact, answer: str | frozenset[str]) -> Verdict:
         return Verdict("right")
     if slips:
         return Verdict("wrong", min(slips, key=lambda slip: slip[0])[1])
+    if isinstance(fact.value, Share) and _agrees(
+        Typed(*(each / 100 for each in typed)), fact.value
+    ):
+        return Verdict("again", "If that is a percentage, add the % sign.")
     if _rounds_to(typed, fact.value) and typed.last_place < 1:
         return Verdict("again", "Close. Give another digit or two, or a fraction.")
     return Verdict(

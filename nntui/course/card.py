@@ -58,7 +58,7 @@ def card(turn: Turn, width: int, roomy: bool = False) -> list[Text]:
     prompt = line(("› ", "key"), (turn.typed, "strong"), (" ", "selected"))
     lines += _options(turn, width) if turn.options else [prompt]
     if turn.feedback:
-        lines += gap + _said("✗", "bad", turn.feedback, width)
+        lines += gap + _said(*(("✗", "bad") if turn.missed else ("→", "key")), turn.feedback, width)
     if turn.hinted and turn.hint:
         lines += gap + _said("Hint:", "callout", turn.hint, width)
     return lines

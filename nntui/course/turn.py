@@ -28,7 +28,7 @@ class Turn:
         self.typed = f"{birthday:04d}" if self.asks_birthday and birthday else ""
         self.cursor, self.ticked = 0, set[str]()
         self.misses, self.feedback, self.hinted = 0, "", False
-        self.open, self.right = bool(step.question), False
+        self.open, self.right, self.missed = bool(step.question), False, False
 
     def _fact(self) -> Fact | None:
         step, fill = self.step, self.scene.fill
@@ -93,7 +93,7 @@ class Turn:
         if outcome == "wrong":
             self.misses += 1
             self.feedback = f"Not {self.typed}. {self.feedback}" if self.typed else self.feedback
-            self.typed = ""
+        self.missed, self.typed = outcome == "wrong", self.typed * self.right
         self.hinted |= self.misses >= 2
         self.open = not self.right and self.misses < 3
 
@@ -101,7 +101,9 @@ class Turn:
         if self.fact is None:
             if self.typed.isascii() and self.typed.isdigit() and int(self.typed) in BIRTHDAYS:
                 return Verdict("right")
-            return Verdict("again", "Type the day and then the month: 7 May is 0705.")
+            return Verdict(
+                "again", "That is no date. Type the day and then the month: 7 May is 0705."
+            )
         if self.wants_set:
             return judge(self.fact, frozenset(self.ticked))
         return judge(self.fact, self.options[self.cursor] if self.options else self.typed)

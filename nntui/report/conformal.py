@@ -121,7 +121,7 @@ def _numbers(runs: Runs) -> list[Block]:
     seed, blocks = runs[0].settings.seed, _warning(runs)
     four = not blocks and len(runs) == 2
     if not blocks and seed not in BIRTHDAYS:
-        text = f"Seed {seed} is not a birthday. The assignment's seed is yours, as DDMM."
+        text = f"Seed {seed} is not a birthday. Give yours as DDMM: --seed, or b in the stepper."
         blocks.append(Paragraph(text, warning=True))
     return [
         *blocks,

@@ -39,13 +39,14 @@ class ConformalView(View):
             "rank",
             "p_value",
         ),
-        *("set", "truth", "errors", "false_p_value", "cost"),
+        *("set", "truth", "errors", "false_p_value", "naive", "incremental"),
     )
     about = (
         "◎ is a test sample, and Nearest Neighbour gives it the label of the nearest training "
         "sample. The conformal predictor tries each label in turn: it adds the sample with that "
         "label and scores all n + 1 samples. The p-value is the share of scores that are no higher "
-        "than the test sample's. A small one says that the label would make the sample strange."
+        "than the test sample's. A small one says that the label would make the sample strange. "
+        "The set keeps the labels with p > ε, and misses the true one about ε of the time."
     )
 
     def __init__(self, run: ConformalRun) -> None:
@@ -128,7 +129,7 @@ class ConformalView(View):
             if at is not None and not {glyph, "nearest", "marks"} & {*self.hidden}:
                 marks.append(Mark(train[at], glyph, f"on_{class_role(labels[at])}", meaning))
         if self.training_row is not None:
-            marks.append(Mark(self.training_row, "!", "highlight", f"row {self.training_row}"))
+            marks.append(Mark(self.training_row, "▸", "highlight", f"row {self.training_row}"))
         return scatter(self, train, marks)
 
     def table(self) -> Panel:
@@ -176,7 +177,10 @@ class ConformalView(View):
             head = [self.prediction_set(), line(("True label  ", "muted"), revealed)]
             if height < 6:
                 figures = line(
-                    ("Errors ", "muted"), errors, ("  Average false p ", "muted"), false_p
+                    (f"{run.settings.k}-NN errors ", "muted"),
+                    errors,
+                    ("  Avg false p ", "muted"),
+                    false_p,
                 )
                 room = width - figures.cell_len - 10
                 spark = line(("  True p ", "muted"), (sparkline(recent[-room:], 1), "accent"))

@@ -56,6 +56,7 @@ def _neighbour_facts(view: "ConformalView") -> Facts:
         )
         slips: Slips = [(row, runner_up) for row in others[:1]]
         slips += [(row, f"Row {row} is farther away than another.") for row in others[1:]]
+        slips.append((float(view.neighbours.distances[0, 0]), "That is its distance. Which row?"))
         return Fact(best, unseen, [(view.row, "That is the test sample itself."), *slips])
 
     def prediction() -> Fact:
@@ -120,6 +121,7 @@ def _postulate_facts(view: "ConformalView") -> Facts:
                 f"You divided by n = {n}. With the test sample there are n + 1.",
             ),
             (Share(chosen.rank - 1, n), "You left the test sample out, above and below the line."),
+            (chosen.score, "That is its score. The p-value comes from its rank among the scores."),
             (chosen.rank, "That is the rank. Now divide it by the number of scores."),
         ]
         exact = Share(chosen.rank, chosen.total) if view.run.taus is None else chosen.p_value
@@ -187,6 +189,9 @@ def _set_facts(view: "ConformalView") -> Facts:
                 "That is the best label. The set holds every label with p > ε, and no other.",
             ),
         ]
+        for each in explanation.postulates:
+            name = names[each.label]
+            slips.append((kept ^ {name}, f"Look again at {name}: is its p-value above ε?"))
         return Fact(kept, ("set",), slips, names)
 
     def confidence() -> Fact:
@@ -196,7 +201,7 @@ def _set_facts(view: "ConformalView") -> Facts:
             value,
             ("set",),
             [
-                (explanation.credibility, "That is the largest p-value: the credibility."),
+                (explanation.credibility, "That is the largest p-value. Look at the second."),
                 (1 - explanation.credibility, "Take the second largest p-value, not the largest."),
                 (1 - value, "That is the second largest p-value. Subtract it from 1."),
             ],
@@ -206,7 +211,11 @@ def _set_facts(view: "ConformalView") -> Facts:
         "set": prediction_set,
         "p_sum": lambda: Fact(float(explanation.p_values.sum())),
         "confidence": confidence,
-        "credibility": lambda: Fact(explanation.credibility, ("set",)),
+        "credibility": lambda: Fact(
+            explanation.credibility,
+            ("set",),
+            [(float(p), "Another label has a larger one.") for p in explanation.p_values],
+        ),
     }
 
 
@@ -240,12 +249,13 @@ def _run_facts(run: ConformalRun) -> Facts:
 
     return {
         "seed": lambda: Fact(str(run.settings.seed)),
+        "birthday": lambda: Fact(f"{run.settings.seed:04d}"),
         "k": lambda: Fact(run.settings.k),
         "epsilon": lambda: Fact(run.settings.epsilon),
         "n_rows": lambda: Fact(len(run.dataset)),
         "n_features": lambda: Fact(len(run.dataset.feature_names)),
         "n_classes": lambda: Fact(n_classes),
-        "n_train": lambda: Fact(n_train),
+        "n_train": lambda: Fact(n_train, (), [(n_train + 1, "The test set is rounded up.")]),
         "n_test": lambda: Fact(n_test, (), [(n_test - 1, "A part of a sample is rounded up.")]),
         "total": lambda: Fact(n_train + 1, (), [(n_train, "Count the test sample too.")]),
         "smallest_p": lambda: Fact(
@@ -286,7 +296,7 @@ def _run_facts(run: ConformalRun) -> Facts:
         "online_allowed": lambda: Fact(run.settings.epsilon * len(run.dataset)),
         "naive_distances": lambda: Fact(
             costs(run)[0].total,
-            ("cost",),
+            ("naive",),
             [
                 (
                     costs(run)[0].total // n_classes,
@@ -294,10 +304,10 @@ def _run_facts(run: ConformalRun) -> Facts:
                 )
             ],
         ),
-        "training_distances": lambda: Fact(costs(run)[1].once, ("cost",)),
+        "training_distances": lambda: Fact(costs(run)[1].once, ("incremental",)),
         "test_distances": lambda: Fact(
             costs(run)[1].testing,
-            ("cost",),
+            ("incremental",),
             [
                 (
                     costs(run)[1].testing * n_classes,
@@ -305,8 +315,8 @@ def _run_facts(run: ConformalRun) -> Facts:
                 )
             ],
         ),
-        "incremental_distances": lambda: Fact(costs(run)[1].total, ("cost",)),
-        "saving": lambda: Fact(round(costs(run)[0].total / costs(run)[1].total), ("cost",)),
+        "incremental_distances": lambda: Fact(costs(run)[1].total, ("incremental",)),
+        "saving": lambda: Fact(round(costs(run)[0].total / costs(run)[1].total), ("incremental",)),
     }
 
 

@@ -30,7 +30,7 @@ def neighbours_panel(view: View, row: int, train: Ints, found: Neighbours, k: in
 
     def entry(place: int, name_width: int, with_place: bool, bar_width: int) -> list[Piece]:
         neighbour = int(train[found.positions[0, place]])
-        votes = place < k and not unsolved
+        votes = place < k and not unsolved and (k > 1 or "prediction" not in view.hidden)
         distance = (number(found.distances[0, place]), "strong" if votes else "")
         return [
             ("▸" if votes else "", "accent"),
@@ -73,4 +73,6 @@ def neighbours_panel(view: View, row: int, train: Ints, found: Neighbours, k: in
 
     at = coordinates(view, row)
     title = f"Nearest to ◎ at {at}" if at and view.dataset.split else f"Neighbours of ◎, row {row}"
-    return Panel(title, draw, "▸ votes" * (not unsolved), pinned=2 + (k > 1))
+    order = "" if view.dataset.split else "shuffled "
+    note = f"ties go by {order}row order" if tied[k - 1] else "▸ marks a voter"
+    return Panel(title, draw, note * (not unsolved), pinned=2 + (k > 1))

@@ -67,7 +67,7 @@ def cost(view: "ConformalView") -> Panel:
     rows: list[list[Piece]] = [
         [
             name,
-            *(view.part("cost", f"{count:,}") for count in (each.once, each.testing, each.total)),
+            *(view.part(name, f"{count:,}") for count in (each.once, each.testing, each.total)),
         ]
         for name, each in (("naive", naive), ("incremental", incremental))
     ]

@@ -67,6 +67,8 @@ def working_panel(view: "ConformalView") -> Panel:
         header = ["", "label", wording.FORMULAS[measure.name], "score", "rank", "p-value", "", ""]
         rows = [entry(each, max(3, min(20, width - 70))) for each in shown]
         table = columns([header, *rows], "<<>>>><<")
+        if max(row.cell_len for row in table) > width:
+            table = columns([header, *(entry(each, 3) for each in shown)], "<<>>>><<", gap=1)
         for each, row in zip(shown, table[1:], strict=True):
             clickable(row, f"move_focus({each.label - chosen.label})")
         spare = height - len(table) - len(below)
@@ -149,10 +151,10 @@ def changes_panel(view: "ConformalView") -> Panel:
             "d",
             "s",
             "score",
-            "in rank?" * solved,
+            "≤ ◎'s?" * solved,
         ]
         rows = [entry(at, width) for at in shown]
-        if every:
+        if every and "changes" not in view.hidden:
             parts = [("d", chosen.different), ("s", chosen.same), ("score", chosen.score)]
             own = [view.part(name, (number(value), "strong")) for name, value in parts]
             label = badge(view.dataset, chosen.label, 10 if width >= 70 else 0)
@@ -164,7 +166,7 @@ def changes_panel(view: "ConformalView") -> Panel:
 
     name = name_of(view.dataset, chosen.label)
     title = f"Adding it as {name} changed {counted(len(changed), 'training score')}"
-    note = f"{rescoring.crossed} crossed its score, {number(chosen.score)}" if solved else ""
+    note = f"◎ scores {number(chosen.score)}; {rescoring.crossed} moved past it" if solved else ""
     if "changes" in view.hidden:
-        title = "The scores before it is added"
+        title = "The training scores before ◎ joins them"
     return Panel(title, draw, note, pinned=1)

@@ -65,6 +65,7 @@ class Sandbox:
 
     def paint(self, label: int) -> None:
         """Relabel the selected point, or add one under the test point."""
+        label = min(label, len(self._offered()) - 1)  # a gap would make classes with no points
         self.brush, sketch = label, self.sketch
         if self.selected is None:
             self.edit(sketch.added(sketch.test, label))
@@ -121,8 +122,10 @@ class Sandbox:
             )
             return clickable(line((f"{label + 1} ", "key"), text), f"paint({label})")
 
-        shown = self.sketch.names[: max(3, max(self.sketch.labels, default=0) + 2)]
-        return Text("  ").join(entry(label, name) for label, name in enumerate(shown))
+        return Text("  ").join(entry(label, name) for label, name in enumerate(self._offered()))
+
+    def _offered(self) -> tuple[str, ...]:
+        return self.sketch.names[: max(self.sketch.labels, default=0) + 2]
 
     def heading(self) -> str:
         return f"{counted(len(self.sketch.places), 'point')} · {self.settings.k}-NN"

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import ClassVar
 
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from nntui import datasets
@@ -15,9 +16,10 @@ from nntui.text import printable
 from nntui.ui.screens.base import Hint
 from nntui.ui.screens.dialogs import Menu, Notice, Question
 from nntui.ui.screens.stepper import Stepper
+from nntui.ui.widgets.panel import PanelView
 from nntui.views import view_of
 from nntui.views.base import View
-from nntui.views.lines import line
+from nntui.views.lines import Panel, clickable, line
 
 
 class Explorer(Stepper):
@@ -48,6 +50,17 @@ class Explorer(Stepper):
             Hint("s", "summary", "summary"),
             Hint("esc", "back", "back") if self.guest else Hint("l", "lessons", "lessons"),
         ]
+
+    def body(self) -> ComposeResult:
+        yield from super().body()
+        if not self.guest:
+            first = clickable(line(("l", "key"), " starts the lessons from nothing"), "lessons")
+            step = clickable(line(("→", "key"), " takes the next step"), "step(1)")
+            welcome = line(("New here? ", "strong"), first, ", and ", step, ".")
+            yield PanelView(Panel("", lambda width, height: [welcome]), id="welcome")
+
+    def on_key(self) -> None:
+        self.query("#welcome").set(display=False)
 
     def on_mount(self) -> None:
         if self.view:
@@ -188,6 +201,7 @@ class Explorer(Stepper):
         sample = ["--sample", str(view.position + 1)] if view.position else []
         first = view.dataset is self.request.datasets[0]
         here = self.request if first else replace(self.request, datasets=(view.dataset,))
+        sample += ["--seed", "0"] * (here.settings.seed == 0)  # or the saved birthday would be used
         self.app.copy_to_clipboard(command := here.command(*sample))
         self.app.push_screen(
             Notice(

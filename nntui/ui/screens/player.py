@@ -14,14 +14,14 @@ from nntui.course.lesson import Lesson, Pack, Step
 from nntui.course.practice import practice_step
 from nntui.course.turn import Turn
 from nntui.errors import InputError
-from nntui.text import printable
+from nntui.text import counted, printable
 from nntui.ui.screens.base import BaseScreen, Hint
 from nntui.ui.screens.explorer import Explorer
 from nntui.ui.screens.stepper import TALL, WIDE
 from nntui.ui.widgets.panel import PanelView
 from nntui.views.lines import Panel, line, prose
 
-ANSWER_KEYS = "0123456789.,/%+-−()∞√ einftysr"  # q is typed only after s, as in sqrt
+COMMAND_KEYS = "hxq?"  # these keep their meanings while an answer is typed, but for q in sqrt
 NARROW_PANELS = {"plot", "table", "trend", "predictions"}
 
 
@@ -123,7 +123,7 @@ class Player(BaseScreen):
             return
         if event.key == "backspace":
             turn.typed = turn.typed[:-1]
-        elif event.is_printable and (character.lower() in ANSWER_KEYS or turn.typed.endswith("s")):
+        elif event.is_printable and (character not in COMMAND_KEYS or turn.typed.endswith("s")):
             turn.write(character)
         else:
             return
@@ -216,6 +216,12 @@ class LessonScreen(Player):
         super().action_go(by)
         if self.position == len(self.lesson.steps):
             self.position -= 1
+            left = len(self.lesson.steps) - len(self.done)
+            self.say(
+                f"You skipped {counted(left, 'question')}."
+                if left
+                else f"Finished: {self.lesson.title}."
+            )
             self.action_back()
 
 
