@@ -17,7 +17,7 @@ def term(value: float) -> str:
 
 
 def signed(sign: float) -> str:
-    return "+1" if sign > 0 else "−1"
+    return "+1" if sign > 0 else "-1"
 
 
 def fitted(items: Sequence[str], joint: str, room: int, count: int | None = None) -> str:

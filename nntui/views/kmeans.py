@@ -91,6 +91,10 @@ class KMeansView(View):
         among = stage.changed if len(stage.changed) else np.arange(len(stage.costs))
         return int(among[stage.costs[among].argmax()])
 
+    @property
+    def marks_a_row(self) -> bool:
+        return self.assigning and len(self.stage.changed) > 0
+
     def move_focus(self, by: int) -> None:
         at_end = self.position == self.count - 1
         self.start_number = (self.start_number + by) % len(self.run.starts)
@@ -121,7 +125,7 @@ class KMeansView(View):
             not self.position or "cluster" in self.hidden,
         )
         groups = np.full(len(rows), -1) if ungrouped else self.stage.clusters
-        marks = [Mark(self.row, "◎", "test", "worked")] * self.assigning
+        marks = [Mark(self.row, "◎", "test", "worked")] * self.marks_a_row
         trailing = lines[: MOST_TRAILS * (len(places) > 1)]
         behind, above = (trailing, []) if len(rows) <= NUMBERED else ([], trailing)
         return scatter(self, rows, marks, behind, [*above, *letters, key], groups)
@@ -162,7 +166,11 @@ class KMeansView(View):
         changed = self.part("reassigned", (f"{len(stage.changed):,}", "strong"))
         lines = [
             labelled("rule", "each sample joins its nearest centre; in a tie, the first"),
-            labelled("◎", f"row {row}, at {vector(self.plane.features[row], room - 16)}"),
+            labelled(
+                "such as",
+                "◎ " * self.marks_a_row,
+                f"row {row}, at {vector(self.plane.features[row], room - 16)}",
+            ),
             labelled("distance", self.part("cluster", *listed)),
             labelled(
                 "so",
