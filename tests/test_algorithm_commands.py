@@ -113,6 +113,12 @@ def test_cross_validation_scales_each_fold_by_its_training_rows(result):
     assert [each["score"] for each in run["samples"]] == pytest.approx(scores, abs=1e-3)
 
 
+def test_knn_shows_what_scaling_changes(nntui):
+    out = " ".join(nntui("knn", "--report").out.split())
+    assert "scaling none minmax zscore mean accuracy 0.8807 0.9149" in out
+    assert "mean area 99.5%" in out
+
+
 def test_adaboost_plots_without_being_asked_twice(nntui):
     assert "validation" in (out := nntui("adaboost", "--mode", "plot", "--report").out)
     assert "┤" in out

@@ -106,6 +106,13 @@ def test_a_row_on_the_boundary_is_not_converged():
     assert (once.errors_[0], once.stopped_) == (0, "epoch_limit")
 
 
+def test_a_tie_that_floats_blur_does_not_stall_the_perceptron():
+    for seed in range(2640, 2660):
+        X = np.random.RandomState(seed).randint(0, 8, (8, 2)).astype(float)
+        y = np.where(X @ [1, -1.3] + 1.1 > 0, 1.0, -1.0)
+        assert perceptron.train(scaled(X, "minmax"), y, 1000).stopped == "converged"
+
+
 def least_stump_error(X, y, weights):
     errors = [
         weights[np.where(column > cut, sign, -sign) != y].sum()

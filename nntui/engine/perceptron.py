@@ -18,7 +18,7 @@ class Epoch:
     """
 
     def __init__(self, features: Floats, signs: Floats) -> None:
-        self.rows = signed_rows(features, signs)
+        self.features, self.rows = features, signed_rows(features, signs)
         size = max(1, min(BLOCK_ROWS, BLOCK_CELLS // self.rows.shape[1]))
         parts = ((start, self.rows[start : start + size]) for start in range(0, len(signs), size))
         self._blocks = [(start, np.asfortranarray(rows), list(rows)) for start, rows in parts]
@@ -35,6 +35,12 @@ class Epoch:
                     break
                 vector += rows[at]
                 mistakes.append(start + at)
+        if not mistakes:
+            # A margin of 0 on paper can round up here and down in the prediction. Unless that
+            # counts as a mistake, the weights would never move again.
+            scores = Hyperplane.of(vector).scores(self.features)
+            mistakes = np.flatnonzero(scores * self.rows[:, -1] <= 0)[:1].tolist()
+            vector += self.rows[mistakes].sum(axis=0)
         return mistakes
 
 

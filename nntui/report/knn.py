@@ -25,7 +25,7 @@ from nntui.report.blocks import (
 from nntui.report.common import page, sample_records, seed_table, settings_line
 from nntui.text import counted, number, percent
 
-QUICK_ROWS, MOST_FEATURES = 5000, 8
+QUICK_ROWS_SPLIT, MOST_FEATURES = 100_000, 8
 
 
 def fields(run: KnnRun) -> Record:
@@ -64,11 +64,11 @@ def pages(runs: Sequence[KnnRun]) -> list[Page]:
         caption = "The method is the same each time: only the luck of the split differs."
         return [Charts([accuracy_chart(run.dataset.name, run) for run in runs], caption)]
 
-    slow = any(len(run.dataset) > QUICK_ROWS for run in runs)
+    slow = any(len(run.dataset) * len(run.trials) > QUICK_ROWS_SPLIT for run in runs)
     return [
         page("Results", runs, _results, plots=False),
         Page("Splits", charts),
-        page("Scaling", runs, _scaling, slow=slow),
+        page("Scaling", runs, _scaling, plots=slow, slow=slow),
     ]
 
 
