@@ -26,14 +26,15 @@ class Epoch:
     def run(self, vector: Floats) -> list[int]:
         """Update `vector`, which is (w, b), in place. Return the rows that were mistakes."""
         mistakes, zero = [], np.zeros(())
+        less_equal, add = np.less_equal, np.add  # this loop runs once for every update
         for start, block, rows in self._blocks:
-            margins, wrong, at = np.empty(len(rows)), np.empty(len(rows), dtype=bool), -1
+            flags = bytearray(len(rows))  # finding the next 1 in these is quicker than argmax
+            margins, wrong, at = np.empty(len(rows)), np.frombuffer(flags, dtype=bool), -1
             while True:
-                np.less_equal(block.dot(vector, margins), zero, wrong)
-                at = wrong.tobytes().find(True, at + 1)  # the next mistake; quicker than argmax
-                if at < 0:
+                less_equal(block.dot(vector, margins), zero, wrong)
+                if (at := flags.find(1, at + 1)) < 0:
                     break
-                vector += rows[at]
+                add(vector, rows[at], vector)
                 mistakes.append(start + at)
         if not mistakes:
             # A margin of 0 on paper can round up here and down in the prediction. Unless that
