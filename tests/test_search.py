@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import threading
+import time
 import tracemalloc
 from fractions import Fraction
 
@@ -17,7 +18,7 @@ from nntui.engine.distances import DISTANCES, Points
 from nntui.engine.measures import MEASURES, Measure
 from nntui.engine.neighbours import find_neighbours
 from nntui.engine.online import count_in_turn, online_p_values
-from nntui.engine.search import copies, tuning
+from nntui.engine.search import copies, threads, tuning
 from nntui.engine.search.arrivals import count_online
 from nntui.engine.search.bounds import SquareBounds
 from nntui.engine.search.manhattan import AbsoluteBounds, GridBounds
@@ -34,6 +35,8 @@ TINY = {
     "TREE_LEAF": 2,
     "TREE_QUERIES": 40,
     "THREADED_CELLS": 1 << 15,
+    "GRID_BLUR": np.inf,
+    "BRIEF_CELLS": 1 << 14,
     "FIRST_ARRIVALS": 4,
 }
 CONVENTIONS = [(name, 0.0) for name in MEASURES] + [("ratio", 1.0), ("ratio", np.inf)]
@@ -226,13 +229,14 @@ def long_jobs():
     ]
 
 
-def test_long_work_reports_steady_progress_from_the_calling_thread():
+def test_long_work_reports_steady_progress_from_the_calling_thread(monkeypatch):
+    monkeypatch.setattr(threads, "PATIENCE", 0.001)
     for job in long_jobs():
         seen = []
         with progress.watching(lambda done, to=seen: to.append((done, threading.get_ident()))):
             job()
-        shares, threads = zip(*seen, strict=True)
-        assert set(threads) == {threading.get_ident()}
+        shares, reporters = zip(*seen, strict=True)
+        assert set(reporters) == {threading.get_ident()}
         assert len(shares) >= 3 and np.diff(shares).min() > -1e-9
         assert shares[0] >= 0 and shares[-1] == pytest.approx(1)
 
@@ -248,6 +252,26 @@ def test_cancelling_leaves_no_threads_and_gives_blas_its_own_back():
             with pytest.raises(KeyboardInterrupt), progress.watching(cancel):
                 job()
             assert (threading.active_count(), threadpool_info()) == before
+
+
+def test_a_failure_stops_the_tasks_that_are_running(monkeypatch):
+    monkeypatch.setattr(threads, "THREADS", 2)
+    begun = threading.Event()
+
+    def work(fails):
+        if fails:
+            begun.wait(5)
+            raise MemoryError
+        begun.set()
+        for _ in range(5000):
+            progress.report(0)
+            time.sleep(0.001)
+        finished.append(True)
+
+    finished = []
+    with pytest.raises(MemoryError):
+        threads.side_by_side(work, [False, True, False], tuning.THREADED_CELLS + 1)
+    assert not finished
 
 
 def test_the_assignment_needs_none_of_the_machinery():

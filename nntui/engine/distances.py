@@ -71,9 +71,17 @@ class Points:
     def __len__(self) -> int:
         return len(self.rows)
 
+    @property
+    def width(self) -> int:
+        return int(self.rows.shape[1])
+
     def __getitem__(self, which: Ints | Bools | slice) -> "Points":
         ids = None if self.ids is None else self.ids[which]
-        return Points(self.rows[which], self.distance, self.table, ids)
+        by_position = isinstance(which, np.ndarray) and which.dtype != bool  # `take` is quicker
+        rows = (
+            self.rows.take(np.asarray(which, np.intp), axis=0) if by_position else self.rows[which]
+        )
+        return Points(rows, self.distance, self.table, ids)
 
     def distances_to(self, others: "Points") -> Floats:
         """Shape (len(self), len(others))."""
@@ -90,7 +98,7 @@ class Points:
     def paired_distances(self, mine: Ints, others: "Points", theirs: Ints) -> Floats:
         """From each of my rows in `mine` to the row at the same place in `theirs`."""
         measure, distances = DISTANCES[self.distance], np.empty(len(mine))
-        for part in blocks(len(mine), 4 * self.rows.shape[1]):
+        for part in blocks(len(mine), 4 * self.width):
             ends = self.rows.take(mine[part], axis=0), others.rows.take(theirs[part], axis=0)
             distances[part] = measure(*ends)
         return distances

@@ -38,6 +38,8 @@ def under_each_measure(base: ConformalRun) -> list[ConformalRun]:
     test = base.points[base.split.test]
 
     def under(measure: str) -> ConformalRun:
+        if measure == base.settings.measure:
+            return base
         settings = replace(base.settings, measure=measure)
         ranking = conformal.rank(base.training, test, settings.conformity)
         return replace(base, settings=settings, ranking=ranking)

@@ -26,7 +26,7 @@ class Shortlist(NamedTuple):
 
 def is_small(n_queries: int, samples: Points) -> bool:
     """Whether measuring every pair is the quickest way."""
-    cells = n_queries * len(samples) * (samples.rows.shape[1] + 8)
+    cells = n_queries * len(samples) * (samples.width + 8)
     return samples.table is not None or cells <= tuning.DIRECT_CELLS
 
 

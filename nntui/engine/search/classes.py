@@ -1,6 +1,7 @@
 """Searches among classmates, and among the samples of the other classes."""
 
 from collections.abc import Callable, Iterator
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,8 @@ import numpy as np
 from nntui.engine import search
 from nntui.engine.arrays import Floats, Ints
 from nntui.engine.distances import Points
+from nntui.engine.search import tuning
+from nntui.engine.search.threads import THREADS, side_by_side
 from nntui.progress import portion
 
 
@@ -17,6 +20,10 @@ class Meeting(NamedTuple):
     classmates: bool
     queries: Ints
     samples: Ints
+
+    @property
+    def pairs(self) -> int:
+        return len(self.queries) * len(self.samples)
 
 
 def meetings(query_labels: Ints, sample_labels: Ints) -> list[Meeting]:
@@ -40,15 +47,26 @@ def meetings(query_labels: Ints, sample_labels: Ints) -> list[Meeting]:
 
     highest = int(max(query_labels.max(initial=0), sample_labels.max(initial=0)))
     found = cover(np.arange(len(query_labels)), np.arange(len(sample_labels)), 0, highest)
-    return [each for each in found if len(each.queries) and len(each.samples)]
+    return [each for each in found if each.pairs]
 
 
-def hold(agenda: list[Meeting], work: Callable[[Meeting], None]) -> None:
-    """Work through the meetings, giving each a share of the progress to match its size."""
-    ends = np.cumsum([0, *(len(each.queries) * len(each.samples) for each in agenda)]).tolist()
-    for index, meeting in enumerate(agenda):
-        with portion(ends[index] / ends[-1], ends[index + 1] / ends[-1]):
+def hold(agenda: list[Meeting], work: Callable[[Meeting], None], width: int) -> None:
+    """Work through the meetings. Brief ones get a thread each; a long one gets all the threads."""
+    total, finished, turn = sum(each.pairs for each in agenda), 0, Lock()
+
+    def attend(meeting: Meeting) -> None:
+        nonlocal finished
+        with portion(finished / total, (finished + meeting.pairs) / total):
             work(meeting)
+        with turn:
+            finished += meeting.pairs
+
+    agenda = sorted(agenda, key=lambda each: -each.pairs)
+    brief = min(tuning.BRIEF_CELLS // width, total // THREADS)
+    for meeting in (each for each in agenda if each.pairs > brief):
+        attend(meeting)
+    rest = [each for each in agenda if each.pairs <= brief]
+    side_by_side(attend, rest, (total - finished) * width, lambda: finished / total)
 
 
 def different_and_same(
@@ -56,6 +74,7 @@ def different_and_same(
 ) -> tuple[Floats, Floats]:
     """Each query's two nearest distances. Searched among themselves, each leaves itself out."""
     different, same = np.full((2, len(queries)), np.inf)
+    turn = Lock()
 
     def measure(meeting: Meeting) -> None:
         classmates, asking, among = meeting
@@ -63,9 +82,10 @@ def different_and_same(
         k = 2 if classmates and queries is samples else 1
         nearest = same if classmates else different
         found = search.kth_distances(queries[asking], samples[among], k)
-        nearest[asking] = np.minimum(nearest[asking], found)
+        with turn:
+            nearest[asking] = np.minimum(nearest[asking], found)
 
-    hold(meetings(query_labels, sample_labels), measure)
+    hold(meetings(query_labels, sample_labels), measure, samples.width)
     return different, same
 
 
@@ -78,14 +98,16 @@ def pairs_within(
 ) -> None:
     """Like `search.within`, with radii for (other classes, classmates). Below 0 means none."""
 
+    turn = Lock()
+
     def look(meeting: Meeting) -> None:
         classmates, asking, among = meeting
         asking = asking[radii[classmates][asking] >= 0]
-        search.within(
-            queries[asking],
-            samples[among],
-            radii[classmates][asking],
-            lambda owners, positions, distances: visit(asking[owners], among[positions], distances),
-        )
 
-    hold(agenda, look)
+        def relay(owners: Ints, positions: Ints, distances: Floats) -> None:
+            with turn:
+                visit(asking[owners], among[positions], distances)
+
+        search.within(queries[asking], samples[among], radii[classmates][asking], relay)
+
+    hold(agenda, look, samples.width)

@@ -1,11 +1,15 @@
 """Repeated rows. A thousand copies of one row would put a million pairs on a shortlist."""
 
+from functools import lru_cache
 from math import isqrt
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nntui.engine.arrays import Bools, Floats, Ints, blocks
+
+Hashes = NDArray[np.uint64]
 
 
 class Copies(NamedTuple):
@@ -42,9 +46,7 @@ class Copies(NamedTuple):
 def find_copies(rows: Floats, labels: Ints | None = None) -> Copies:
     count = len(rows)
     order, starts = np.arange(count), np.ones(count, dtype=bool)
-    # As with birthdays, about √n rows will hold a match if copies are common enough to matter.
-    some = np.random.default_rng(0).choice(count, min(count, 4 * isqrt(count)), replace=False)
-    if np.diff(np.sort(_hashes(rows[some]))).all():
+    if np.diff(np.sort(_hashes(rows.take(_scouts(count), axis=0)))).all():
         return Copies(order, starts)
     hashes = np.concatenate([_hashes(rows[part]) for part in blocks(*rows.shape)])
     if labels is not None:
@@ -58,8 +60,18 @@ def find_copies(rows: Floats, labels: Ints | None = None) -> Copies:
     return Copies(order, starts)
 
 
-def _hashes(rows: Floats) -> "np.typing.NDArray[np.uint64]":
+@lru_cache(maxsize=512)
+def _scouts(count: int) -> Ints:
+    """As with birthdays, about √n rows will hold a match if copies are common enough to matter."""
+    return np.random.default_rng(0).choice(count, min(count, 4 * isqrt(count)), replace=False)
+
+
+def _hashes(rows: Floats) -> Hashes:
     bits = np.ascontiguousarray(rows, dtype=np.float64).view(np.uint64)
-    weights = np.random.PCG64(0).random_raw(rows.shape[1]) | np.uint64(1)
     # Whole numbers differ only in their high bits, which a product would push off the end.
-    return np.asarray(np.einsum("ij,j->i", bits ^ (bits >> np.uint64(32)), weights))
+    return np.asarray(np.einsum("ij,j->i", bits ^ (bits >> np.uint64(32)), _weights(rows.shape[1])))
+
+
+@lru_cache(maxsize=8)
+def _weights(width: int) -> Hashes:
+    return np.random.PCG64(0).random_raw(width) | np.uint64(1)

@@ -22,7 +22,7 @@ class _ByMaxima(Bounds):
         floors = np.empty((count, len(queries)), self.precision)
         features = np.ascontiguousarray(queries.T)
         features, sums = features[:-1], features[-1]
-        height = max(1, 4 * tuning.TILE_CELLS // features.nbytes)
+        height = max(1, 2 * tuning.TILE_CELLS // features.nbytes)
         tile = np.empty((height, *features.shape), self.precision)
         for part in blocks(count, size * len(queries), tuning.TILE_CELLS):
             samples = leaves[part].reshape(-1, columns)
@@ -63,6 +63,10 @@ class GridBounds(_ByMaxima):
         self.low, self.high, self.width = samples.min(axis=0), samples.max(axis=0), samples.shape[1]
         self.step = max((self.high - self.low).sum() / (MOST_STEPS - self.width), UNDERFLOW)
         self.columns, self.revisit_cost = self.width + 1, (self.width + 30) / 4
+
+    def resolves(self, usual_gap: float) -> bool:
+        """False if outliers or many features make the steps too coarse to be worth a try."""
+        return bool(self.width * self.step / tuning.GRID_BLUR <= usual_gap)
 
     def pack_samples(self, rows: Floats, packed: Packed) -> Floats:
         packed[:, :-1] = np.rint((rows - self.low) / self.step)

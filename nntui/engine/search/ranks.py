@@ -41,7 +41,8 @@ def _nearest_of_each_class(training: TrainingSet, test: Points) -> Floats:
         among = meeting.samples
         same[:, labels[among[0]]] = search.kth_distances(test, training.points[among], 1)
 
-    classes.hold([classes.Meeting(True, everyone, each) for each in members if len(each)], measure)
+    agenda = [classes.Meeting(True, everyone, each) for each in members]
+    classes.hold([each for each in agenda if each.pairs], measure, test.width)
     return same
 
 

@@ -7,13 +7,13 @@ import numpy as np
 
 from nntui import progress
 from nntui.engine.arrays import Floats, Ints, blocks
-from nntui.engine.distances import Points
+from nntui.engine.distances import Points, manhattan
 from nntui.engine.search import Shortlist, cells_within, is_small, kth_limits, tuning
 from nntui.engine.search.bounds import SquareBounds
 from nntui.engine.search.copies import find_copies
 from nntui.engine.search.manhattan import AbsoluteBounds, GridBounds
 from nntui.engine.search.screen import Screen, gaps_at
-from nntui.engine.search.threads import THREADS, side_by_side
+from nntui.engine.search.threads import THREADS, side_by_side, worth_threads
 from nntui.engine.search.tiles import Tiles
 from nntui.engine.search.tree import Tree
 
@@ -81,12 +81,15 @@ class _Search:
 
     def _screens(self) -> Iterator[Screen]:
         samples, k = self.samples, self.k
-        if samples.rows.shape[1] <= tuning.TREE_FEATURES and len(samples) >= tuning.TREE_SAMPLES:
+        if samples.width <= tuning.TREE_FEATURES and len(samples) >= tuning.TREE_SAMPLES:
             yield Tree(samples, k)
         kind = AbsoluteBounds if samples.distance == "manhattan" else SquareBounds
-        if samples.distance == "manhattan" and samples.rows.shape[1] <= tuning.GRID_FEATURES:
-            yield Tiles(samples, k, GridBounds(samples.rows), last_resort=False)
-        yield Tiles(samples, k, kind(_centre(samples.rows), np.float32), last_resort=False)
+        centre = _centre(samples.rows)
+        if samples.distance == "manhattan":
+            grid = GridBounds(samples.rows)
+            if grid.resolves(np.median(manhattan(_some(samples.rows), centre))):
+                yield Tiles(samples, k, grid, last_resort=False)
+        yield Tiles(samples, k, kind(centre, np.float32), last_resort=False)
         # Rounding grows with the distance from the centre, so move it to where it is needed.
         centre = _centre(self.queries.rows[self.waiting])
         yield Tiles(samples, k, kind(centre, np.float64), last_resort=True)
@@ -107,7 +110,7 @@ class _Search:
                 hopeless.set()
 
         count = -(-len(waiting) // max(screen.task_size, 1))
-        if len(waiting) * self.samples.rows.size > tuning.THREADED_CELLS:
+        if worth_threads(len(waiting) * self.samples.rows.size):
             count = min(-(-count // THREADS) * THREADS, len(waiting))  # an even share for each
         # Every task draws on the whole file, so the first shows how the others would fare.
         self._run(work, [waiting[start::count] for start in range(count)])
@@ -124,14 +127,20 @@ class _Search:
     def _settle(self, found: Shortlist) -> None:
         self.record(found)
         self.waiting[found.queries] = False
+        progress.report(self._done())
+
+    def _done(self) -> float:
+        return 1 - int(np.count_nonzero(self.waiting)) / len(self.waiting)
 
     def _run(self, work: Callable[[Ints], None], tasks: list[Ints]) -> None:
-        with side_by_side(work, tasks, sum(map(len, tasks)) * self.samples.rows.size) as finished:
-            for _ in finished:  # only the calling thread knows who is watching
-                progress.report(1 - np.count_nonzero(self.waiting) / len(self.waiting))
+        side_by_side(work, tasks, sum(map(len, tasks)) * self.samples.rows.size, self._done)
 
 
 def _centre(rows: Floats) -> Floats:
     """A median, which no outlier can drag away from the rest."""
-    some = np.sort(rows[:: max(1, len(rows) // ROWS_FOR_A_CENTRE)], axis=0)
+    some = np.sort(_some(rows), axis=0)
     return np.asarray(some[len(some) // 2])
+
+
+def _some(rows: Floats) -> Floats:
+    return rows[:: max(1, len(rows) // ROWS_FOR_A_CENTRE)]

@@ -1,23 +1,27 @@
 """One thread a core. numpy lets go of the interpreter while it works, so they run side by side."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from contextvars import ContextVar
 from functools import cache
-from threading import Lock
+from threading import Event, Lock
 from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
+from nntui import progress
 from nntui.engine.search import tuning
 
 Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 MOST_THREADS = 8  # more would only queue for the interpreter
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 THREADS = min(CORES, MOST_THREADS)
+PATIENCE = 0.05  # seconds between reports
+
+_on_a_thread = ContextVar("on_a_thread", default=False)
 
 
 @cache
@@ -47,20 +51,51 @@ class _SerialBlas:
 _serial_blas = _SerialBlas()
 
 
-@contextmanager
-def side_by_side(
-    work: Callable[[Task], Result], tasks: Sequence[Task], cells: int
-) -> Iterator[Iterator[Result]]:
-    """Give the results in order. Leaving early drops the tasks that have not begun.
+def worth_threads(cells: int) -> bool:
+    """For a job of this size. A task that is already on a thread starts none of its own."""
+    return THREADS > 1 and cells > tuning.THREADED_CELLS and not _on_a_thread.get()
 
-    `cells` is the size of the whole job.
+
+def side_by_side(
+    work: Callable[[Task], None],
+    tasks: Sequence[Task],
+    cells: int,
+    done: Callable[[], float] | None = None,
+) -> None:
+    """Do a job of `cells` cells, and report the share that is `done` while waiting.
+
+    If a task fails or the watcher cancels, the others stop at their next `progress.report`.
     """
     with _serial_blas:
-        if min(len(tasks), THREADS) <= 1 or cells <= tuning.THREADED_CELLS:
-            yield map(work, tasks)
+        if len(tasks) < 2 or not worth_threads(cells):
+            for task in tasks:
+                work(task)
+                _report(done)
             return
+        stopping = Event()
+
+        def check(_: float) -> None:
+            if stopping.is_set():
+                raise CancelledError
+
+        def run(task: Task) -> None:
+            _on_a_thread.set(True)
+            with progress.watching(check):
+                work(task)
+
         pool = ThreadPoolExecutor(THREADS, "search")
         try:
-            yield pool.map(work, tasks)
+            running = {pool.submit(run, task) for task in tasks}
+            while running:
+                finished, running = wait(running, PATIENCE, FIRST_EXCEPTION)
+                for future in finished:
+                    future.result()
+                _report(done)
         finally:
+            stopping.set()
             pool.shutdown(cancel_futures=True)
+
+
+def _report(done: Callable[[], float] | None) -> None:
+    if done:
+        progress.report(done())

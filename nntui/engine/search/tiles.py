@@ -17,6 +17,7 @@ from nntui.engine.search.bounds import Bounds, Packed
 from nntui.engine.search.screen import Candidates, widened
 from nntui.engine.search.threads import side_by_side
 
+PACKING_COST = 32  # of a value, in cells of a matrix product
 BLUR = 1.002  # a gap that is less certain than this may owe its crowd to rounding
 
 
@@ -33,17 +34,17 @@ class Tiles:
         self.positions = np.arange(leaves)[:, None] + leaves * np.arange(size)
         self.leaves = np.empty((leaves, size, bounds.columns), bounds.precision)
 
-        def pack(part: slice) -> float:
+        largest: list[float] = []
+
+        def pack(part: slice) -> None:
             own = self.positions[part]
             own = np.where(own < self.count, own, own[:, :1])  # a short leaf repeats its first
-            rows = samples.rows.take(own.ravel(), axis=0)
+            rows, packed = samples.rows.take(own.ravel(), axis=0), self.leaves[part]
             with np.errstate(over="ignore"):
-                return float(
-                    bounds.pack_samples(rows, self.leaves[part].reshape(len(rows), -1)).max()
-                )
+                largest.append(bounds.pack_samples(rows, packed.reshape(len(rows), -1)).max())
 
-        with side_by_side(pack, blocks(leaves, size * self.width), samples.rows.size * 32) as sizes:
-            self.largest = max(sizes)
+        side_by_side(pack, blocks(leaves, size * self.width), samples.rows.size * PACKING_COST)
+        self.largest = max(largest)
         self.task_size = min(
             tuning.TASK_QUERIES,
             tuning.TASK_CELLS // self.leaves.size,
