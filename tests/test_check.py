@@ -66,7 +66,7 @@ def test_the_first_difference_comes_with_its_working_and_its_command(check):
     sample, label = np.argwhere(right != stale)[0]
     _, said = check(stale)
     assert f"The first difference: test sample {sample + 1} " in said
-    assert f"{round(right[sample, label] * 113)}/113 {stale[sample, label]:.4f} ✗" in said
+    assert f"{round(right[sample, label] * 113)}/113 {stale[sample, label]:.6f} ✗" in said
     assert f"nntui --dataset iris --seed 1101 --sample {sample + 1}" in said
 
 
@@ -103,7 +103,7 @@ def test_no_cause_is_invented(check):
     table[4, 1] = 0.123456
     code, said = check(table)
     assert code == 1
-    assert "1 p-value of 114" in said
+    assert "1 of 114 p-values" in said
     assert "No known mistake" in said
     assert "the seed or the order" in check(p_values(), seed=1102)[1]
 

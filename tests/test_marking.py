@@ -224,7 +224,8 @@ def test_one_submission_from_options(submissions):
 
 
 def test_a_table_as_a_spreadsheet_saves_it(submissions, tmp_path):
-    text = "Marks 2027\n\nID;Name;Seed;Iris error (%)\na;A;2512,0;2,63\nb;B;soon;1\nc;C;;1\n"
+    text = "Marks 2027\n\nID;Name;Seed;Iris error (%)\na;A;2.512;2,63\nb;B;soon;1\nc;C;;1\n"
+    text += "Total;;2512;4,63\n"
     (tmp_path / "t.csv").write_text(text, encoding="utf-16")
     first, second, third = submissions(tmp_path / "t.csv")
     assert first["numbers"]["iris_error"]["verdict"] == "correct"

@@ -337,7 +337,7 @@ def test_a_cell_that_is_not_python_hides_nothing_else():
 
 
 def test_a_result_after_a_flood_of_output_is_found():
-    flood = "distance 0.5\n" * 50_000 + "iris error 0.0263\n"
+    flood = "distance 0.5\n" * 50_000 + "iris error 0.0263\n" + "[" + "." * 99 + "\n" * 999
     (claim,) = read(START, code("f()", flood)).claims.values()
     assert claim.source == "cell 2, output line 50001"
 

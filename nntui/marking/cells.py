@@ -8,10 +8,12 @@ from nntui.errors import InputError
 from nntui.text import printable
 
 MOST_CELLS, MOST_CODE = 2000, 500_000  # the code is counted in characters
+MOST_LINES = 1_000_000
 MOST_TEXT = 1_000_000  # characters of Markdown and output, after long outputs are cut
-ENDS = 200  # of a long output, this many lines are read at each end
+ENDS = 200  # lines read at each end of a long output; between them, only those that look telling
 LONGEST_LINE = 2000
-_ARRAY = re.compile(r"\[(?:[-+\d.e\s,]|\.\.\.|inf|nan|True|False)*\]")
+_ARRAY = re.compile(r"\[(?:[-+\d.e\s,]+|inf|nan|True|False)*+\]")
+_TELLING = re.compile(r"(?i)err|acc|false|correct|misclass|iris|iono")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
@@ -31,6 +33,8 @@ class Cell(NamedTuple):
 def read_notebook(content: bytes) -> list[Cell]:
     if not content.strip():
         raise InputError("the file is empty")
+    if content.count(rb"\n") > MOST_LINES:
+        raise InputError(f"it has more than {MOST_LINES:,} lines")
     try:
         raw = json.loads(content)["cells"]
         if len(raw) > MOST_CELLS:
@@ -80,7 +84,8 @@ def _without_arrays(text: str) -> list[str]:
 
 def _lines(texts: list[tuple[str, bool]]) -> list[Line]:
     numbered = range(len(texts))
-    kept = numbered if len(texts) <= 2 * ENDS else [*numbered[:ENDS], *numbered[-ENDS:]]
+    middle = [at for at in numbered[ENDS:-ENDS] if _TELLING.search(texts[at][0])]
+    kept = sorted({*numbered[:ENDS], *middle[:ENDS], *middle[-ENDS:], *numbered[-ENDS:]})
     return [
         Line(at + 1, printable(texts[at][0][:LONGEST_LINE].replace("\t", "  ")), texts[at][1])
         for at in kept

@@ -4,9 +4,9 @@ import numpy as np
 
 from nntui.marking.checking import Checked
 from nntui.marking.differences import Side
-from nntui.marking.feedback import MOST_RIVALS, NO_PROOF, commands, doings, lesson_command
+from nntui.marking.feedback import MOST_RIVALS, NO_PROOF, commands, doings, exactly, lesson_command
 from nntui.marking.mistakes import NO_MISTAKES, ids, in_order
-from nntui.report.blocks import Block, Heading, Paragraph, Table, both
+from nntui.report.blocks import Block, Heading, Paragraph, Table
 from nntui.text import counted, listing, number
 
 
@@ -24,7 +24,7 @@ def check_report(checked: Checked) -> list[Block]:
     if sample is None:
         verdict = f"✓ All {cells} p-values agree with ours"
     elif match.has_shape(NO_MISTAKES):
-        verdict = f"✗ {counted(int((~match.agreeing()).sum()), 'p-value')} of {cells} not as ours"
+        verdict = f"✗ Differences in {(~match.agreeing()).sum()} of {cells} p-values"
     else:
         verdict = f"✗ Your table has {len(match.matrix.values)} test samples, unlike ours"
     heading = Heading(f"{verdict}: {dataset.name}, {match.working.setup.description()}")
@@ -58,7 +58,7 @@ def _agreement(checked: Checked) -> list[str]:
         )
     if checked.too_coarse:
         notes.append("They have too few digits to show a rank that is out by one; save at least 4.")
-    average = both(checked.match.working.false_p(NO_MISTAKES).share)
+    average = exactly(checked.match.working.false_p(NO_MISTAKES).share)
     return [*notes, f"The average false p-value is {average}. {NO_PROOF}"]
 
 
@@ -85,8 +85,8 @@ def _working(checked: Checked, sample: int) -> list[Block]:
             name,
             f"{number(line.different)} / {number(line.same)}",
             number(line.score),
-            both(line.p_value),
-            number(float(match.matrix.values[sample, label]), 4),
+            exactly(line.p_value),
+            number(float(match.matrix.values[sample, label]), 6),
             "✓" if agrees is not None and agrees[label] else "✗",
         ]
         for label, (name, line) in enumerate(

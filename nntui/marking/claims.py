@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
@@ -83,14 +84,12 @@ class Claim(NamedTuple):
 
     def complement(self) -> "Claim":
         """The error rate that goes with this accuracy."""
-        whole = "100%" if self.text.endswith("%") else "1" if "/" in self.text else ""
-        whole = whole or ("1" if float(self.text.replace(",", ".")) <= 1 else "100")
-        return self._replace(text=f"{whole} − {self.text}", value=1 - self.value)
+        return self._replace(text=f"accuracy {self.text}", value=1 - self.value)
 
 
 def parse_claim(text: str, percent: bool | None = None) -> Claim:
     """Read 0.0263, 0,0263, 2.63% or 1/38. Unless `percent` says, above 1 means a percentage."""
-    plain = " ".join(text.lower().split())
+    plain = " ".join(unicodedata.normalize("NFKC", text).lower().split())
     if found := _FRACTION.fullmatch(plain):
         return Claim(text, int(found[1]) / int(found[2]), 0.0)
     if not (found := _DECIMAL.fullmatch(plain)):

@@ -1,9 +1,10 @@
 """What to tell a student about their numbers."""
 
+from nntui.engine.predictions import Share
 from nntui.marking.claims import Claim, Number
 from nntui.marking.mistakes import Mistake, Stack, in_order
 from nntui.marking.verdicts import Marked
-from nntui.report.blocks import Paragraph, Table, both
+from nntui.report.blocks import Paragraph, Table, fraction
 from nntui.text import listing
 
 MOST_RIVALS = 3
@@ -22,6 +23,11 @@ def lesson_command(mistake: Mistake) -> str:
 def commands(steps: dict[str, str]) -> Table:
     """In a table, so that no command is broken across lines."""
     return Table(["for", "run"], [[purpose, command] for purpose, command in steps.items()], 2)
+
+
+def exactly(share: Share | None) -> str:
+    """At four decimals, a wrong number can look like the right one."""
+    return f"{share.value:.6f} = {fraction(share)}" if share else ""
 
 
 def located(claim: Claim) -> str:
@@ -69,7 +75,7 @@ def _verdicts(marked: Marked) -> list[str]:
     for number in marked.having("wrong"):
         _, claim, expected, *_ = marked.numbers[number]
         assert claim
-        sentences.append(f"The {number.title} should be {both(expected)}, not {claim.text}.")
+        sentences.append(f"The {number.title} should be {exactly(expected)}, not {claim.text}.")
     if missing:
         sentences.append(f"{_titles(missing, 'is', 'are')} missing.")
     return [*sentences, *remarks(marked)]

@@ -66,6 +66,8 @@ def _typed_rows(path: Path) -> list[list[str]]:
     else:
         body = cells.body()
         rows, places = body.rows, [f"line {line}" for line in body.lines]
+        if rows[-1][0].startswith("```"):
+            rows, places = rows[:-1], places[:-1]
         if len(rows) > 1 and _is_header([cell for cell in rows[0] if cell]):
             rows, places = rows[1:], places[1:]
     _require_small(path, sum(map(len, rows)))

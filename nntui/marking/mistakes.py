@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from nntui.datasets import Dataset
+from nntui.datasets.bundled import bundled
 from nntui.engine.arrays import Bools, Floats, Ints
 from nntui.engine.splits import Split
 from nntui.marking.program import LOAD, Average, Program, all_but_one, false_cells, unchanged
@@ -29,7 +30,7 @@ class Mistake:
 
     def concerns(self, dataset: Dataset) -> bool:
         """Students load ionosphere from a file themselves; iris comes ready from a library."""
-        return self.rule not in LOAD or dataset.name == "ionosphere"
+        return self.rule not in LOAD or dataset is bundled("ionosphere")
 
 
 Stack = frozenset[Mistake]

@@ -34,12 +34,13 @@ def read_sheet(path: Path) -> list[Submission]:
     submissions = []
     for row, line in zip(cells.rows[start + 1 :], cells.lines[start + 1 :], strict=True):
         values = dict(zip(names, row, strict=False))
+        if row == header or _is_furniture(values):
+            continue
         values["id"] = values.get("id") or f"line {line}"
         try:
             if any(row[len(names) :]):
                 raise InputError("it has more cells than the header; quote any decimal commas")
-            if row != header:
-                submissions.append(submission_of(values, percents))
+            submissions.append(submission_of(values, percents))
         except InputError as error:
             submissions.append(Submission(values["id"], problem=f"line {line}: {error}"))
     if not submissions:
@@ -49,6 +50,15 @@ def read_sheet(path: Path) -> list[Submission]:
 
 def _column(cell: str) -> str:
     return "_".join(re.findall(r"[a-z0-9]+", cell.lower()))
+
+
+def _is_furniture(values: Mapping[str, str]) -> bool:
+    """A row of totals or of units, a rule, or the end of a Markdown fence."""
+    name = _column(values.get("id", ""))
+    is_empty = not values.get("id", "").strip("`-:= ") and not re.search(
+        r"\d", "".join(values.values())
+    )
+    return is_empty or name in ("total", "totals", "sum", "mean", "average")
 
 
 def submission_of(values: Mapping[str, str], percents: Collection[str] = ()) -> Submission:
@@ -70,8 +80,8 @@ def _claim(text: str, percent: bool) -> Claim | Doubt:
 
 
 def _stated(given: Mapping[str, str]) -> Stated:
-    try:  # a spreadsheet may have made 705.0 of 0705
-        seed = SEED.parse(re.sub(r"[.,]0$", "", given["seed"]))
+    try:  # a spreadsheet may have made 705.0 of 0705, or 2,512 of 2512
+        seed = SEED.parse(re.sub(r"[.,]00?$|(?<=^[1-9])[.,\s](?=\d{3}$)", "", given["seed"]))
     except ValueError:
         raise InputError(f"the seed must be {SEED.expected}, not {given['seed'][:40]!r}") from None
     size = given.get("test_size")

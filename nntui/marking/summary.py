@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from nntui.marking.claims import NUMBERS, Claim, Number
-from nntui.marking.feedback import feedback, feedback_lines
+from nntui.marking.feedback import exactly, feedback, feedback_lines
 from nntui.marking.mistakes import Mistake, ids, in_order
 from nntui.marking.verdicts import Judgement, Marked
 from nntui.report import Record, as_document
-from nntui.report.blocks import Block, Heading, Paragraph, Table, both
+from nntui.report.blocks import Block, Heading, Paragraph, Table
 from nntui.report.data import as_csv, as_json
 from nntui.text import counted
 
@@ -145,7 +145,7 @@ def _overview(marks: Sequence[Marked]) -> list[Block]:
 def _details(marked: Marked) -> list[Block]:
     def row(number: Number) -> list[str]:
         verdict, claim, expected, *_ = marked.numbers[number]
-        said = [claim.text if claim else "", both(expected) if expected else ""]
+        said = [claim.text if claim else "", exactly(expected)]
         return [number.title, f"{SIGNS[verdict]} {verdict}", *said, claim.source if claim else ""]
 
     submission = marked.submission

@@ -4,19 +4,16 @@ It finds how each data set is split, and what each printed value was computed fr
 """
 
 import ast
-import operator
 import re
 import warnings
-from typing import Any
 
 from nntui.marking.claims import Doubt
+from nntui.marking.operations import built_in, item_of, neighbour_counts, operation
 from nntui.marking.values import (
-    ANY_K,
     UNKNOWN,
     Origin,
     Value,
     constant,
-    formatted,
     merged,
     sequence,
     split_from,
@@ -29,16 +26,7 @@ LIBRARY = re.compile(
     r"(?:K|Radius)Neighbors(?:Classifier|Regressor)|NearestNeighbors|c?KDTree|BallTree|"
     r"[IT]cpClassifier|ConformalClassifier|WrapClassifier|MapieClassifier"
 )
-K_NAME = re.compile(r"(?i)k|k_?val\w*|\w*neighbou?rs|n_?nearest")
-SHUFFLES = {"shuffle", "permutation", "default_rng", "RandomState", "ShuffleSplit", "KFold"}
-KEEPS_MEANING = {"round", "around", "float", "str", "mean", "average", "sum", "format", "item"}
-ARITHMETIC: dict[type, Any] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: operator.truediv,
-}
-OPPOSITE = {ERROR: ACCURACY, ACCURACY: ERROR}
+SHUFFLES = {"shuffle", "permutation", "ShuffleSplit", "KFold", "train_test_split"}
 Scope = dict[str, Value]
 
 
@@ -161,7 +149,7 @@ class Tracer:
             case ast.Attribute(owner, name):
                 return merged([self._value(owner, scope)]).called(name)
             case ast.Subscript(owner, index):
-                return self._item(self._value(owner, scope), self._value(index, scope))
+                return item_of(self._value(owner, scope), self._value(index, scope))
             case ast.Tuple(items) | ast.List(items) | ast.JoinedStr(items):
                 return sequence(self._value(item, scope) for item in items)
             case ast.Dict(keys, values):
@@ -170,7 +158,7 @@ class Tracer:
             case ast.FormattedValue(value):
                 return self._value(value, scope)
             case ast.BinOp(left, op, right):
-                return _operation(self._value(left, scope), op, self._value(right, scope))
+                return operation(self._value(left, scope), op, self._value(right, scope))
             case ast.Compare(left, [ast.Eq() | ast.NotEq() as op], [right]):
                 a, b = self._value(left, scope), self._value(right, scope)
                 equal = isinstance(op, ast.Eq)
@@ -187,16 +175,6 @@ class Tracer:
         parts = (each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr))
         return merged(self._value(part, scope) for part in parts)
 
-    def _item(self, owner: Value, index: Value) -> Value:
-        key = index.constant
-        for pair in owner.items:  # a dictionary's items are pairs
-            if isinstance(key, str) and len(pair.items) == 2 and pair.items[0].constant == key:
-                return pair.items[1].called(key)
-        if isinstance(key, int) and 0 <= key < len(owner.items):
-            return owner.items[key]
-        item = merged([owner, index])._replace(quantity=owner.quantity)
-        return item.called(key) if isinstance(key, str) else item
-
     def _call(self, node: ast.Call, scope: Scope) -> Value:
         method = node.func if isinstance(node.func, ast.Attribute) else None
         name = method.attr if method else getattr(node.func, "id", "")
@@ -205,48 +183,30 @@ class Tracer:
         arguments = [self._value(each, scope) for each in node.args]
         options = {each.arg or "**": self._value(each.value, scope) for each in node.keywords}
         given = merged([*arguments, *options.values()])
-        # A model that is given data has turned to that data.
-        result = (
-            merged([owner._replace(datasets=frozenset(), origins=frozenset()), given])
-            if given.datasets
-            else merged([owner, given])
-        )
-        is_own = name in self.functions and not owner.library
-        if name == "train_test_split" and (method or not is_own):
-            return self._split(merged(arguments), options, place)
+        if given.datasets:  # a model that is given data has turned to those data
+            owner = owner._replace(datasets=frozenset(), origins=frozenset())
+        result, is_own = merged([owner, given]), name in self.functions and not owner.library
         if method and name == "fit":
             self._assign(method.value, result, scope)
-        if name in ("print", "display"):
-            self.printed.append(sequence(arguments))
-        elif name == "format" and isinstance(owner.constant, str):
-            return formatted(owner.constant, [*arguments, *options.values()])
-        elif name in ("items", "values") and owner.items:
-            return (
-                owner
-                if name == "items"
-                else sequence(each.items[-1] for each in owner.items if each.items)
-            )
-        elif name == "zip" and arguments and all(each.items for each in arguments):
-            return sequence(map(sequence, zip(*(each.items for each in arguments), strict=False)))
-        elif name == "int" and re.fullmatch(
-            r"\d{1,10}", str(arguments[0].constant) if arguments else ""
-        ):
-            return Value(int(str(arguments[0].constant)))
-        elif name in SHUFFLES or (name == "train_test_split" and is_own):
+        if name == "train_test_split" and (method or not is_own):
+            return self._split(merged(arguments), options, place)
+        if name in SHUFFLES:
             origin = Origin(given.datasets, Doubt(f"the split in {place} is hand-made"))
             result = result._replace(origins=frozenset([origin]))
             if name == "shuffle" and node.args:
                 self._absorb(node.args[0], result, scope)
             return result
-        elif is_own:
+        if is_own:
             return self._follow(name, arguments, options, result)
+        if name in ("print", "display"):
+            self.printed.append(sequence(arguments))
+        elif method and name in ("append", "extend", "update"):
+            self._absorb(method.value, given, scope)
         elif LIBRARY.fullmatch(name):
             self.library_uses.setdefault(name, place)
             result = result._replace(library=True)
-        elif method and name in ("append", "extend", "update"):
-            self._absorb(method.value, given, scope)
-        result = result._replace(ks=_ks(options) or result.ks)
-        return result if name in KEEPS_MEANING else result._replace(quantity="").called(name)
+        result = result._replace(ks=neighbour_counts(options) or result.ks)
+        return built_in(name, owner, [*arguments, *options.values()], result)
 
     def _split(self, data: Value, options: dict[str, Value], place: str) -> Value:
         again = Doubt(f"the rows are shuffled or split before the split in {place}")
@@ -269,9 +229,10 @@ class Tracer:
         bound |= {key: self._value(node, self.globals) for key, node in defaults if node}
         values = [given, *arguments] if names[:1] == ["self"] else arguments
         bound |= dict(zip(names, values, strict=False)) | options
-        ks = _ks(bound)
+        ks = neighbour_counts(bound)
         if ks:  # whatever is computed in there is computed for this K
             bound = {key: value._replace(ks=ks) for key, value in bound.items()}
+        self.steps += len(self.globals) // 100
         caller, self.cell, self._calls[function] = self.cell, cell, []
         self._block(function.body, self.globals | bound)
         self.cell, returns = caller, self._calls.pop(function)
@@ -289,23 +250,3 @@ class Tracer:
         if last.items:
             return sequence(map(returned, last.items))
         return returned(last).called(name)
-
-
-def _ks(arguments: Scope) -> frozenset[str]:
-    found = (value.constant for name, value in arguments.items() if K_NAME.fullmatch(name))
-    return frozenset(str(k) if isinstance(k, int) and k < 1000 else ANY_K for k in found)
-
-
-def _operation(left: Value, op: ast.operator, right: Value) -> Value:
-    a, b = left.constant, right.constant
-    if isinstance(op, ast.Mod) and isinstance(a, str):
-        return formatted(a, list(right.items) or [right])
-    if isinstance(op, ast.Add) and any(
-        isinstance(each.constant, str) for each in (left, right, *left.items)
-    ):
-        return sequence([left, right])
-    if isinstance(a, int | float) and isinstance(b, int | float) and type(op) in ARITHMETIC:
-        return Value(ARITHMETIC[type(op)](a, b) if b and max(abs(a), abs(b)) < 1e10 else UNKNOWN)
-    if isinstance(op, ast.Sub) and a in (1, 100):
-        return merged([right])._replace(quantity=OPPOSITE.get(right.quantity, ""))
-    return merged([left, right])._replace(quantity=left.quantity or right.quantity)

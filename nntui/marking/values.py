@@ -11,6 +11,7 @@ from nntui.marking.vocabulary import Meaning, named
 
 UNKNOWN = object()
 ANY_K = "any"
+LONGEST_TEMPLATE, MOST_ORIGINS = 2000, 20
 ROWS = {"iris": 150, "ionosphere": 351}
 _FIELD = re.compile(r"\{[^{}]*\}|%[-+ #\d.]*[sdfgre]")
 
@@ -20,6 +21,9 @@ class Origin(NamedTuple):
 
     datasets: frozenset[str]
     split: Stated | Doubt
+
+
+_MANY_SPLITS = frozenset([Origin(frozenset(), Doubt("the data are split in many ways"))])
 
 
 class Value(NamedTuple):
@@ -65,9 +69,10 @@ def merged(values: Iterable[Value]) -> Value:
     """Something computed from all of these."""
     parts = list(values)
     quantities = {part.quantity for part in parts} - {""}
+    origins = frozenset().union(*(part.origins for part in parts))
     return Value(
         datasets=frozenset().union(*(part.datasets for part in parts)),
-        origins=frozenset().union(*(part.origins for part in parts)),
+        origins=origins if len(origins) <= MOST_ORIGINS else _MANY_SPLITS,
         ks=frozenset().union(*(part.ks for part in parts)),
         quantity=quantities.pop() if len(quantities) == 1 else "",
         library=any(part.library for part in parts),
@@ -86,7 +91,7 @@ def constant(value: object) -> Value:
 
 
 def formatted(template: str, arguments: list[Value]) -> Value:
-    texts, rest = _FIELD.split(template), iter(arguments)
+    texts, rest = _FIELD.split(template[:LONGEST_TEMPLATE]), iter(arguments)
     pieces = [piece for text in texts for piece in (constant(text), next(rest, Value()))]
     return sequence(pieces[:-1])
 

@@ -42,8 +42,8 @@ class MistakesView:
         self.choose(self.stacks.index(first) if first else 0)
 
     def choose(self, index: int) -> None:
-        self.index = index % len(self.stacks)
-        self.differences = Differences(self.working, self.stacks[self.index])
+        index %= len(self.stacks)
+        self.differences, self.index = Differences(self.working, self.stacks[index]), index
         self.go_to(self.position)
 
     def go_to(self, position: int) -> None:

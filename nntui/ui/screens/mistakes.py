@@ -99,7 +99,10 @@ class SideBySide(BaseScreen):
         self.redraw()
 
     def action_choose(self, by: int) -> None:
-        self.view.choose(self.view.index + by)
+        try:
+            self.view.choose(self.view.index + by)
+        except InputError as error:  # an extreme test size may not split one row fewer
+            self.say(str(error))
         self.redraw()
 
     def action_list(self) -> None:
