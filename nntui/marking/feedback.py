@@ -97,7 +97,9 @@ def remarks(marked: Marked) -> list[str]:
     ]
     if marked.guessed:
         setup = next(iter(marked.setups.values()))
-        sentences.append(f"The numbers fit {setup.description()}, which is no mistake.")
+        sentences.append(
+            f"The numbers fit {setup.description()}. If that was used, it is no mistake."
+        )
     return sentences
 
 

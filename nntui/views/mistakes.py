@@ -1,5 +1,6 @@
 """The right working and a mistaken one side by side, and the verdicts on a student's numbers."""
 
+import numpy as np
 from rich.text import Text
 
 from nntui.datasets import Dataset
@@ -137,6 +138,8 @@ class MistakesView:
         def draw(width: int, height: int) -> list[Text]:
             lines = [strip(width), *wrap(self._sentence(len(recounts)), width)]
             if recounts:
+                if height < 3 + min(len(recounts), 3):  # the table says it too
+                    del lines[1:]
                 header = ["supposing", "row", "right score", "mistaken", "in the rank?"]
                 rows = map(self._recount, recounts[:MOST_RECOUNTS])
                 lines += columns([header, *rows], "<>>><")
@@ -146,18 +149,19 @@ class MistakesView:
         return Panel(title, draw)
 
     def chart(self) -> Panel:
-        """Each p-value against its right value: a correct program stays on the diagonal."""
         differences, at = self.differences, self.position
         right, mistaken = differences.right.p_values, differences.mistaken.p_values
         if not differences.same_split:
             return prose("All p-values", line(("Other rows are tested, so none pair up.", "muted")))
-        changed = right != mistaken
+        change = mistaken - right
+        samples, changed = np.indices(change.shape)[0] + 1, change != 0
         series = [
-            Series("points", right[~changed], mistaken[~changed], "muted", "·", "the same"),
-            Series("points", right[changed], mistaken[changed], "warning", "◆", "changed"),
-            Series("marks", right[at], mistaken[at], "test", "◎", "this sample"),
+            Series("points", samples[~changed], change[~changed], "muted", "·", "the same"),
+            Series("points", samples[changed], change[changed], "warning", "◆", "changed"),
+            Series("marks", samples[at], change[at], "test", "◎", "this sample"),
         ]
-        return chart_panel(Chart("All p-values", "right", "mistaken", series, (0, 1), (0, 1.01)))
+        chart = Chart("All p-values", "test sample", "mistaken − right", series, whole_x=True)
+        return chart_panel(chart)
 
     def _recount(self, each: Recount) -> list[Piece]:
         counts = "should be, but is not" if each.belongs else "is, but should not be"

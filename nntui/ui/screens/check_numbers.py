@@ -70,7 +70,9 @@ class CheckNumbersScreen(BaseScreen):
         def row(label: str, name: str, value: str = "", apart: bool = False) -> Horizontal:
             return Horizontal(
                 PanelView(prose("", label), classes="label"),
-                NumberField(value, id=name, compact=True, max_length=80),
+                NumberField(
+                    value, "optional" if "k3" in name else "…", id=name, compact=True, max_length=80
+                ),
                 PanelView(id=f"{name}_verdict", classes="judgement"),
                 classes="row" + " apart" * apart,
             )
