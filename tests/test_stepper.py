@@ -91,7 +91,7 @@ async def test_the_plot_can_show_other_features_or_components():
         await user.press("p")
         assert "98% of the variance" in user.sees
         await user.press("p", "z")
-        assert "zoomed" in user.sees
+        assert "zoom ↑" in user.sees
 
 
 async def test_settings_change_in_the_app_and_the_command_reproduces_them(nntui):

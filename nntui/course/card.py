@@ -10,11 +10,11 @@ from nntui.views.lines import clickable, line, wrap
 SMALL_WIDTH, SMALL_HEIGHT = 78, 14  # the most that a card may take of an 80×24 terminal
 
 
-def styled(text: str) -> Text:
+def styled(text: str, plain: str = "") -> Text:
     """**Bold** and `code` are the only markup."""
     pieces = re.split(r"\*\*(.+?)\*\*|`(.+?)`", text)
     return line(
-        *((piece, ("", "strong", "key")[at % 3]) for at, piece in enumerate(pieces) if piece)
+        *((piece, (plain, "strong", "key")[at % 3]) for at, piece in enumerate(pieces) if piece)
     )
 
 
@@ -50,7 +50,7 @@ def card(turn: Turn, width: int, roomy: bool = False) -> list[Text]:
     lines = [line((turn.title, "key")), *gap, *_paragraphs(turn.text, width, roomy)]
     if not turn.question:
         return lines
-    lines += [line(), *wrap(line((" ".join(turn.question.split()), "strong")), width), *gap]
+    lines += [line(), *wrap(styled(" ".join(turn.question.split()), "strong"), width), *gap]
     if not turn.open:
         mark = f"✓ {turn.answer}" if turn.right else f"Answer: {turn.answer}"
         role = "good" if turn.right else "callout"

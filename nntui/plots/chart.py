@@ -47,3 +47,4 @@ class Chart(NamedTuple):
     y_limits: Limits | None = None
     whole_x: bool = False  # counts take whole-number ticks
     whole_y: bool = False
+    flat: bool = False  # a number line, whose height means nothing

@@ -31,6 +31,7 @@ def draw(chart: Chart, width: int, height: int, axes: bool = True) -> list[list[
     y_limits = limits_of([np.asarray(each.y) for each in series], chart.y_limits)
     rows = height - 1 - axes
     y_ticks = round_ticks(y_limits, min(rows // 2 + 1, 7), chart.whole_y)
+    y_ticks = {0: ""} if chart.flat else y_ticks
     margin = max(map(len, y_ticks.values()), default=0) + 1
     columns = width - margin
     if rows < 2 or columns < 8:

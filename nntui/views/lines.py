@@ -64,11 +64,18 @@ def clickable(text: Text, action: str) -> Text:
     return text
 
 
-def columns(rows: Sequence[Sequence[Piece]], align: str, gap: int = 2) -> list[Text]:
-    """Rows as aligned columns; `align` has a < or a > for each. The first row is the header."""
+def columns(
+    rows: Sequence[Sequence[Piece]], align: str, gap: int = 2, within: int | None = None
+) -> list[Text]:
+    """Rows as aligned columns; `align` has a < or a > for each. The first row is the header.
+
+    The gap narrows to one cell if that is what it takes to stay `within` a width.
+    """
     cells = [[each if isinstance(each, Text) else line(each) for each in row] for row in rows]
     sizes = [[cell.cell_len for cell in row] for row in cells]
     widths = [max(column) for column in zip(*sizes, strict=True)]
+    if within is not None and sum(width + gap for width in widths if width) - gap > within:
+        gap = 1
     lines = []
     for row, row_sizes in zip(cells, sizes, strict=True):
         pieces: list[Piece] = []

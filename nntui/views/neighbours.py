@@ -66,9 +66,7 @@ def neighbours_panel(view: View, row: int, train: Ints, found: Neighbours, k: in
         header = ["", "row", "label", "at" * with_place, "distance", "", ""]
         bar_width = 0 if view.hidden or with_place else min(width - 42, 24)
         rows = [entry(place, min(14, max(5, width - 25)), with_place, bar_width) for place in shown]
-        table = columns(
-            [header, *rows], "<><<><<", gap=1 if width < 44 + widest * with_place else 2
-        )
+        table = columns([header, *rows], "<><<><<", within=width)
         return [*above, *table]
 
     at = coordinates(view, row)

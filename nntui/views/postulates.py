@@ -65,10 +65,8 @@ def working_panel(view: "ConformalView") -> Panel:
         first = min(max(0, chosen.label - room // 2), max(0, len(postulates) - room))
         shown = postulates[first : first + room]
         header = ["", "label", wording.FORMULAS[measure.name], "score", "rank", "p-value", "", ""]
-        rows = [entry(each, max(3, min(20, width - 70))) for each in shown]
-        table = columns([header, *rows], "<<>>>><<")
-        if max(row.cell_len for row in table) > width:
-            table = columns([header, *(entry(each, 3) for each in shown)], "<<>>>><<", gap=1)
+        rows = [entry(each, max(4, min(20, width - 72))) for each in shown]
+        table = columns([header, *rows], "<<>>>><<", within=width)
         for each, row in zip(shown, table[1:], strict=True):
             clickable(row, f"move_focus({each.label - chosen.label})")
         spare = height - len(table) - len(below)
@@ -160,7 +158,7 @@ def changes_panel(view: "ConformalView") -> Panel:
             label = badge(view.dataset, chosen.label, 10 if width >= 70 else 0)
             at, itself = coordinates(view, view.row), "itself" * solved
             rows.append([("◎", "test"), label, at, *own, itself])
-        table = columns([header, *rows], "><>>>><", gap=2 if width >= 54 else 1)
+        table = columns([header, *rows], "><>>>><", within=width)
         more = len(changed) - len(shown)
         return table + [line((f"and {more:,} more", "muted"))] * (more > 0)
 

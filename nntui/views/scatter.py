@@ -14,7 +14,7 @@ from nntui.views.base import View
 from nntui.views.lines import Panel, chart_lines, line, name_of, shortened
 
 NUMBERED = 10  # a set this small has its row numbers on the plot
-TALL = 11
+TALL, NUMBER_LINE = 11, 4  # heights, in lines
 HOLLOW = str.maketrans("●■▲◆▼", "○□△◇▽")
 
 
@@ -57,19 +57,23 @@ def scatter(
         limits = plane.limits_around(at[subjects], margin=0.6 if marks else 0.1)
     behind = [*(backdrop(*limits) if backdrop else ()), *behind]
 
-    def mark(row: int, glyph: str, role: str, label: str = "") -> Series:
-        return Series("marks", at[row, :1], at[row, 1:], role, glyph, label)
+    flat = plane.width == 1
+
+    def mark(row: int, glyph: str, role: str, label: str = "", lift: int = 0) -> Series:
+        """On a number line, `lift` puts a mark above or below its sample."""
+        up = at[row, 1:] + flat * lift * limits[1][1]
+        return Series("marks", at[row, :1], up, role, glyph, label)
 
     def cloud(kind: Literal["points", "cells"], on: bool) -> list[Series]:
         parts = ((_look(k, on), at[rows[(lit == on) & (labels == k)]]) for k in present)
         return [Series(kind, xy[:, 0], xy[:, 1], role, glyph) for (glyph, role), xy in parts]
 
-    picked = [mark(*each) for each in marks]
+    picked = [mark(*each, lift=-bool(index)) for index, each in enumerate(marks)]
     lit = np.isin(rows, solid.rows) if solid else np.ones(len(rows), dtype=bool)
     if numbered:
         looks = map(_look, labels.tolist(), lit.tolist())
         samples = [mark(row, *look) for row, look in zip(rows.tolist(), looks, strict=True)]
-        numbers = [mark(row, str(row), "muted") for row in rows.tolist()]
+        numbers = [mark(row, str(row), "muted", lift=1) for row in rows.tolist()]
         series = [*behind, *picked[:1], *samples, *numbers, *picked[1:], *above]
     else:
         faded = cloud("cells", False) if solid else []
@@ -83,17 +87,26 @@ def scatter(
         ]
     x_name, y_name = _axis_names(plane)
     whole = numbered and bool((at == at.round()).all())
-    chart = Chart("", "", "", series, *limits, whole_x=whole, whole_y=whole)
+    if flat:
+        series.insert(0, Series("line", limits[0], [0, 0], "faint", "─"))
+    chart = Chart("", "", "", series, *limits, whole_x=whole, whole_y=whole, flat=flat)
 
     def draw(width: int, height: int) -> list[Text]:
-        if height >= TALL:
+        if height >= TALL and not flat:
             return chart_lines(chart, width, height)
         keys = [each for each in (*picked, *behind, *above, *legend) if each.label]
         key = line(*(line((s.glyph or "⠒⠒", s.role), (f" {s.label}  ", "muted")) for s in keys))
-        return [*chart_lines(chart, width, height - bool(keys), axes=False), key][:height]
+        canvas = min(height - bool(keys), NUMBER_LINE if flat else height)
+        spare = max(0, height - canvas - 1)
+        drawn = chart_lines(chart, width, canvas, axes=False)
+        return [*[line()] * (spare // 2), *drawn, *[line()] * (spare - spare // 2), key][:height]
 
     title = f"↑ {shortened(y_name, 14)}  " * (plane.width > 1) + f"→ {shortened(x_name, 14)}"
-    return Panel(title, draw, _note(view, plane))
+    return Panel(
+        "zoom " * view.zoomed + title,
+        draw,
+        _note(view, plane) or f"row numbers {'above' if flat else 'beside'} the points" * numbered,
+    )
 
 
 def _look(label: int, solid: bool) -> tuple[str, str]:
@@ -110,14 +123,10 @@ def _axis_names(plane: Plane) -> tuple[str, str]:
 
 
 def _note(view: View, plane: Plane) -> str:
-    notes, is_scaled = ["zoomed"] * view.zoomed, view.plane.features is not view.dataset.features
+    is_scaled = view.plane.features is not view.dataset.features
+    if plane.width <= 2:
+        return "scaled" * is_scaled
     lead, scaled = ("shows", "scaled ") if is_scaled else ("projection:", "")
-    if plane.width > 2 and plane.principal:
-        notes.append(
-            f"{lead} {percent(plane.components.variance_shown, 0)} of the {scaled}variance"
-        )
-    elif plane.width > 2:
-        notes.append(f"{lead} 2 of {plane.width} {scaled}features")
-    elif is_scaled:
-        notes.append("scaled")
-    return ", ".join(notes)
+    if plane.principal:
+        return f"{lead} {percent(plane.components.variance_shown, 0)} of the {scaled}variance"
+    return f"{lead} 2 of {plane.width} {scaled}features"

@@ -30,7 +30,7 @@ class Explorer(Stepper):
         Binding("b", "birthday", "Change the birthday"),
         Binding("d", "dataset", "Change the data set"),
         Binding("f", "open_file", "Open your own file"),
-        Binding("o", "settings", "Settings: K, distance, ε…"),
+        Binding("o", "settings", "Change the settings"),
         Binding("a", "algorithm", "Change the algorithm"),
         Binding("c", "command", "Command for this view"),
     ]
@@ -54,9 +54,11 @@ class Explorer(Stepper):
     def body(self) -> ComposeResult:
         yield from super().body()
         if not self.guest:
-            first = clickable(line(("l", "key"), " starts the lessons from nothing"), "lessons")
-            step = clickable(line(("→", "key"), " takes the next step"), "step(1)")
-            welcome = line(("New here? ", "strong"), first, ", and ", step, ".")
+            first = clickable(
+                line("Press ", ("l", "key"), " for lessons that start from nothing"), "lessons"
+            )
+            step = clickable(line(("→", "key"), " to step on"), "step(1)")
+            welcome = line(("New here? ", "strong"), first, ", or ", step, ".")
             yield PanelView(Panel("", lambda width, height: [welcome]), id="welcome")
 
     def on_key(self) -> None:

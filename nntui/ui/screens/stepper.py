@@ -1,6 +1,8 @@
 """The shell that steps through any algorithm's view."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -24,8 +26,8 @@ class Stepper(BaseScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("right", "step(1)", "Next step", key_display="→"),
         Binding("left", "step(-1)", "Previous step", key_display="←"),
-        Binding("down", "move_focus(1)", "Next label", key_display="↑↓"),
-        Binding("up", "move_focus(-1)", "Previous label", show=False),
+        Binding("down", "move_focus(1)", "", key_display="↑↓"),
+        Binding("up", "move_focus(-1)", "Choose the previous", show=False),
         Binding("enter", "swap", "Swap working and detail", key_display="⏎"),
         Binding("space", "play", "Play or pause"),
         Binding("plus,equals_sign", "speed(1)", "Play faster; - slower", key_display="+"),
@@ -33,9 +35,9 @@ class Stepper(BaseScreen):
         Binding("home", "step(-10000000000)", "First step; end, last"),
         Binding("end", "step(10000000000)", "Last step", show=False),
         Binding("g", "go_to", "Go to a step"),
-        Binding("e", "jump(0)", "Next error"),
-        Binding("t", "jump(1)", "Next ∞, 0/0 or tie"),
-        Binding("x", "axis(0)", "Next feature across; y, up"),
+        Binding("e", "jump(0)", ""),
+        Binding("t", "jump(1)", ""),
+        Binding("x", "axis(0)", "Feature across; y, up"),
         Binding("y", "axis(1)", "Next feature up", show=False),
         Binding("p", "components", "Principal components"),
         Binding("z", "zoom", "Zoom in on the step"),
@@ -68,6 +70,18 @@ class Stepper(BaseScreen):
             Hint("g", "go to", "go_to", 5),
             Hint("e", view.jumps()[0].what, "jump(0)", 4),
         ]
+
+    def commands(self) -> Iterator[Binding]:
+        """Some keys mean what the algorithm makes of them."""
+        names = {}
+        if view := self.view:
+            names = {f"jump({at})": jump.what for at, jump in enumerate(view.jumps())}
+            names["move_focus(1)"] = view.focus_name
+        for each in super().commands():
+            if each.action not in names:
+                yield each
+            elif names[each.action]:
+                yield replace(each, description=f"Next {names[each.action]}")
 
     def on_resize(self) -> None:
         self.set_class(self.size.width >= WIDE, "wide")
