@@ -143,7 +143,7 @@ async def test_checking_numbers_leads_to_the_mistake_side_by_side():
         await user.press("m")
         assert "stale scores" in user.sees
         assert "96/8588" in user.sees and "94/8588" in user.sees
-        assert "on the wrong side" in user.sees
+        assert "should be, but is not" in user.sees
         await user.press("escape")
         assert "Your numbers" in user.sees
 

@@ -284,6 +284,12 @@ def test_prose_that_rounds_the_output_is_the_same_claim():
     assert (claimed(*cells), read(START, *cells).notes) == (IRIS, [])
 
 
+def test_a_short_number_in_an_output_backs_no_longer_one():
+    typed = markdown("The iris error is 0.0263.")
+    assert isinstance(claimed(code("f()", "iris error 0.0"), typed)["iris_error"], Doubt)
+    assert "Only in Markdown" in read(START, code("f()", "distance 0.1"), typed).notes[0]
+
+
 def test_a_result_for_no_named_data_set_is_unclear():
     found = claimed(code("f()", "Error rate: 0.0263"))
     assert [type(found[column]) for column in ERRORS] == [Doubt, Doubt]

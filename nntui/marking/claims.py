@@ -80,7 +80,10 @@ class Claim(NamedTuple):
 
     def same_as(self, other: "Claim") -> bool:
         """Whether one could be the other with fewer digits."""
-        return abs(self.value - other.value) < max(self.unit, other.unit, NOISE) * (1 - 1e-6)
+        units = [
+            claim.unit for claim in (self, other) if claim.value not in (0, 1)
+        ]  # those are exact
+        return abs(self.value - other.value) < max([NOISE, *units]) * (1 - 1e-6)
 
     def complement(self) -> "Claim":
         """The error rate that goes with this accuracy."""

@@ -3,7 +3,16 @@
 from nntui.errors import InputError
 from nntui.experiments.base import BIRTHDAYS
 from nntui.marking.cells import read_notebook
-from nntui.marking.claims import DATASETS, NUMBERS, Claim, Doubt, Number, Submission
+from nntui.marking.claims import (
+    DATASETS,
+    FALSE_P_UNIT,
+    NOISE,
+    NUMBERS,
+    Claim,
+    Doubt,
+    Number,
+    Submission,
+)
 from nntui.marking.findings import Finding, Reader
 from nntui.marking.setups import Stated
 from nntui.marking.values import Origin
@@ -35,15 +44,21 @@ def submission_from(id: str, content: bytes) -> Submission:
     typed = [
         f"{number.title} ({claim.source})"
         for number, claim in submission.claims.items()
-        if isinstance(claim, Claim)
-        and not any(each.in_output for each in about[number])
-        and not any(
-            claim.same_as(each) or claim.same_as(each.complement()) for each in reader.shown
-        )
+        if isinstance(claim, Claim) and not _is_backed(claim, reader.shown)
     ]
     if typed:
         submission.notes.append(f"Only in Markdown, with no output behind it: {listing(typed)}.")
     return submission
+
+
+def _is_backed(claim: Claim, shown: list[Claim]) -> bool:
+    """Whether some output gives this number, or its accuracy, with at least these digits."""
+    finest = 2 * (claim.unit or FALSE_P_UNIT)  # a fraction is backed by four decimals
+    forms = (form for each in shown for form in (each, each.complement()))
+    return any(
+        abs(form.value - claim.value) < NOISE or (claim.same_as(form) and form.unit < finest)
+        for form in forms
+    )
 
 
 def _about(number: Number, findings: list[Finding], dataset: str) -> list[Finding]:
@@ -122,7 +137,7 @@ def _claim(
 
 
 def _distinct(found: list[Finding]) -> list[Claim]:
-    """One claim for each value: from an output if there is one, and with the most digits."""
+    """One claim for each value: the form with the most digits, and then an output's."""
     rates = [each for each in found if each.meaning.quantity != ACCURACY]
     # An accuracy stands in only where no error rate is stated as firmly.
     accuracies = [
