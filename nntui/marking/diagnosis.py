@@ -14,9 +14,9 @@ from nntui.marking.working import Span, Working
 
 DEEPEST = 5  # the most mistakes seen in one real solution
 DEEPEST_ON_OTHER_SPLIT, DEEPEST_ON_OLD_IRIS = 3, 1
-# The highest chance of a match by luck that allows confidence in one mistake, in two, and in more.
-# The longer an explanation, the rarer it is among students, so the more evidence it needs.
-UNLIKELY = (0.1, 0.05, 0.01)
+# The highest chance of a match by luck that allows confidence. Stacks of three or more are rare
+# among students, so they need more evidence.
+UNLIKELY, UNLIKELY_FOR_MANY = 0.04, 0.01
 ERROR_SPREAD = 0.1  # error rates near the right one lie within about this range
 
 
@@ -131,7 +131,7 @@ def diagnose(claims: Mapping[Number, Claim], splits: Mapping[str, Stated]) -> Di
         on_guesses = [(guess, depth - 1) for guess, most in limits.items() if 0 < depth - 1 <= most]
         for trial, most in [(plain, depth), *on_guesses]:
             if stacks := _fitting(trial, most):
-                allowed = UNLIKELY[min(depth, len(UNLIKELY)) - 1]
+                allowed = UNLIKELY if depth < 3 else UNLIKELY_FOR_MANY
                 confident = len(stacks) == 1 and trial.luck(most) <= allowed
                 if trial is plain or confident or _stands_out(trial, plain):
                     return Diagnosis(trial, trial is not plain, likeliest_first(stacks), confident)
