@@ -195,3 +195,21 @@ async def test_help_palette_theme_resize_and_quit():
         assert "Adding it as" not in user.sees and "0.0121" in user.sees
         await user.press("q")
     assert user.app.return_code == 0
+
+
+@pytest.mark.parametrize(
+    ("key", "screen"),
+    [
+        ("n", "CheckNumbersScreen"),
+        ("m", "MistakesScreen"),
+        ("f", "OpenFileScreen"),
+        ("l", "CourseScreen"),
+        ("w", "SandboxScreen"),
+    ],
+)
+async def test_the_other_screens_are_one_key_away(key, screen):
+    async with using(request_for(seed=2512)) as user:
+        await user.press("right", key)
+        assert type(user.app.screen).__name__ == screen
+        await user.press("escape")
+        assert "test sample 2 of 38" in user.sees

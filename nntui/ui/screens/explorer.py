@@ -19,6 +19,7 @@ from nntui.ui.screens.stepper import Stepper
 from nntui.ui.widgets.panel import PanelView
 from nntui.views import view_of
 from nntui.views.base import View
+from nntui.views.conformal import ConformalView
 from nntui.views.lines import Panel, clickable, line
 
 
@@ -32,6 +33,8 @@ class Explorer(Stepper):
         Binding("f", "open_file", "Open your own file"),
         Binding("o", "settings", "Change the settings"),
         Binding("a", "algorithm", "Change the algorithm"),
+        Binding("n", "check_numbers", "Check my four numbers"),
+        Binding("m", "mistakes", "Common mistakes"),
         Binding("c", "command", "Command for this view"),
     ]
 
@@ -47,6 +50,7 @@ class Explorer(Stepper):
             Hint("b", "birthday", "birthday", 3),
             Hint("d", "data", "dataset", 2),
             Hint("o", "settings", "settings", 1),
+            Hint("a", "algorithm", "algorithm", 4),
             Hint("s", "summary", "summary"),
             Hint("esc", "back", "back") if self.guest else Hint("l", "lessons", "lessons"),
         ]
@@ -147,6 +151,19 @@ class Explorer(Stepper):
         from nntui.ui.screens.sandbox import SandboxScreen
 
         self.app.push_screen(SandboxScreen())
+
+    def action_check_numbers(self) -> None:
+        from nntui.ui.screens.check_numbers import CheckNumbersScreen
+
+        self.app.push_screen(CheckNumbersScreen(self.request))
+
+    def action_mistakes(self) -> None:
+        from nntui.ui.screens.mistakes import MistakesScreen
+
+        if isinstance(self.view, ConformalView):
+            self.app.push_screen(MistakesScreen(self.request, self.view))
+        else:
+            self.say("The common mistakes are those of the conformal predictor: a switches to it.")
 
     def action_birthday(self) -> None:
         def accept(text: str) -> None:
