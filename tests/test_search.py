@@ -25,13 +25,14 @@ from nntui.engine.search.manhattan import AbsoluteBounds, GridBounds
 from tests.reference import Exact, awkward_data
 
 TINY = {
+    "SMALL_CELLS": 0,
     "DIRECT_CELLS": 0,
     "DIRECT_ROWS": 0,
     "TILE_CELLS": 1 << 10,
     "TASK_QUERIES": 40,
     "HELD_PAIRS": 1 << 9,
-    "TREE_FEATURES": 3,
-    "TREE_SAMPLES": 2,
+    "TREE_SAMPLES": 0.1,
+    "TREE_HOME": 1,
     "TREE_LEAF": 2,
     "TREE_QUERIES": 40,
     "THREADED_CELLS": 1 << 15,
@@ -66,7 +67,7 @@ KINDS = {
     "extreme outlier": lambda r, y, shape: spoiled(r.normal(size=shape), 1, 1e100),
     "extreme outliers": lambda r, y, shape: spoiled(r.normal(size=shape), 1e100, -1e100),
     "tiny": lambda r, y, shape: r.normal(size=shape) * 10.0 ** r.choice([-20, -22, -40, -90]),
-    "huge": lambda r, y, shape: r.normal(size=shape) * 10.0 ** r.choice([11, 19, 38, 90]),
+    "huge": lambda r, y, shape: r.normal(size=shape) * 10.0 ** r.choice([17, 18, 19, 38, 90]),
     "heavy tails": lambda r, y, shape: np.exp(8 * r.normal(size=shape)),
     "drifting": lambda r, y, shape: np.cumsum(r.random(shape), axis=0),
     "one direction": lambda r, y, shape: r.random((len(y), 1)) * r.random(shape[1]),
@@ -79,10 +80,10 @@ def tiny(monkeypatch):
         monkeypatch.setattr(tuning, name, size)
 
 
-def cases(kind, distance, count=200):
+def cases(kind, distance, count=200, seed=0):
     """Points and labels with few features, for the tree, and with more, for the tiles."""
-    random = np.random.default_rng([list(KINDS).index(kind), len(distance)])
-    for width in (random.integers(1, 4), random.integers(4, 20)):
+    random = np.random.default_rng([list(KINDS).index(kind), len(distance), seed])
+    for width in (random.integers(1, 4), random.integers(8, 20)):
         n_classes = random.choice([1, 2, 3, 3, 7])
         labels = random.choice(n_classes, count, p=random.dirichlet(np.ones(n_classes)))
         labels = np.sort(labels) if random.random() < 0.3 else labels
@@ -136,7 +137,7 @@ def test_the_fast_path_equals_exact_arithmetic(
     tiny, monkeypatch, distance, measure, zero_over_zero
 ):
     for seed in range(first := 8 * CONVENTIONS.index((measure, zero_over_zero)), first + 14):
-        monkeypatch.setattr(tuning, "TREE_FEATURES", 3 * (seed % 2))
+        monkeypatch.setattr(tuning, "TREE_SAMPLES", 0.01 if seed % 2 else 1000)
         features, labels, train, test, n_classes = awkward_data(seed)
         exact, points = Exact(features, distance), Points.of(features, distance)
         conformity = Measure(measure, zero_over_zero)
@@ -275,7 +276,12 @@ def test_a_failure_stops_the_tasks_that_are_running(monkeypatch):
 
 
 def test_the_assignment_needs_none_of_the_machinery():
-    code = "import sys; from nntui import cli; cli.run(['--report']); print(*sys.modules)"
+    code = """if True:
+        import sys, nntui.cli, nntui.datasets
+        nntui.cli.run(["--report"])
+        data = nntui.datasets.load("ionosphere")
+        nntui.ConformalPredictor().fit(data.features, data.labels).p_values(data.features)
+        print(*sys.modules)"""
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "nntui.engine.search" in modules.split()
     assert not {"threadpoolctl", "nntui.engine.search.tiles"} & set(modules.split())

@@ -69,7 +69,7 @@ def nearest_distances(distances: Floats, own: Ints, labels: Ints) -> tuple[Float
 
 def prepare(points: Points, labels: Ints, n_classes: int) -> TrainingSet:
     """Find each training sample's two nearest distances."""
-    if search.is_small(len(points), points):
+    if search.is_small(points, points):
         distances = points.distances_to(points)
         # A sample is left out by its position. Another sample at distance 0 is a real neighbour.
         np.fill_diagonal(distances, np.inf)
@@ -100,7 +100,7 @@ def count_scores(scores: Floats, low: Floats, high: Floats) -> tuple[Ints, Ints]
 
 def rank(training: TrainingSet, test: Points, measure: Measure) -> Ranking:
     """Rank every test sample under every label."""
-    if len(test) == 1 or search.is_small(len(test), training.points):
+    if len(test) == 1 or search.is_small(test, training.points):
         return rank_directly(training, test, measure)
     from nntui.engine.search.ranks import rank_by_sorting
 

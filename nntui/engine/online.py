@@ -11,7 +11,7 @@ from nntui.engine.measures import Measure
 
 def online_p_values(points: Points, labels: Ints, measure: Measure, taus: Floats | None) -> Floats:
     """The p-value of each sample's true label, in the order of arrival."""
-    if search.is_small(len(points), points):
+    if search.is_small(points, points):
         below, equal = count_in_turn(points, labels, measure)
     else:
         from nntui.engine.search.arrivals import count_online

@@ -24,10 +24,15 @@ class Shortlist(NamedTuple):
     distances: Floats
 
 
-def is_small(n_queries: int, samples: Points) -> bool:
-    """Whether measuring every pair is the quickest way."""
-    cells = n_queries * len(samples) * (samples.width + 8)
-    return samples.table is not None or cells <= tuning.DIRECT_CELLS
+def is_small(queries: Points, samples: Points) -> bool:
+    """Whether to measure every pair, as the textbook does."""
+    tabulated = samples.table is not None and samples.table is queries.table
+    return tabulated or cells(len(queries), samples) <= tuning.SMALL_CELLS
+
+
+def cells(n_queries: int, samples: Points) -> int:
+    """The work of measuring every pair. A pair's upkeep costs as much as a few features."""
+    return n_queries * len(samples) * (samples.width + 8)
 
 
 def nearest(queries: Points, samples: Points, k: int) -> tuple[Ints, Floats]:
@@ -36,7 +41,7 @@ def nearest(queries: Points, samples: Points, k: int) -> tuple[Ints, Floats]:
     def choose(found: Shortlist) -> tuple[Ints, Floats]:
         return decide(found.owners, found.positions, found.distances, len(found.queries), k)
 
-    if not is_small(len(queries), samples):
+    if not is_small(queries, samples):
         from nntui.engine.search.shortlists import choose_nearest
 
         return choose_nearest(queries, samples, k, choose)
@@ -53,7 +58,7 @@ def kth_distances(queries: Points, samples: Points, k: int) -> Floats:
 
     if len(samples) < k:
         return np.full(len(queries), np.inf)
-    if not is_small(len(queries), samples):
+    if cells(len(queries), samples) > tuning.DIRECT_CELLS:
         from nntui.engine.search.shortlists import choose_nearest
 
         return choose_nearest(queries, samples, k, choose)[1][:, -1]
@@ -74,7 +79,7 @@ def within(
 
 def select(distances: Floats, k: int) -> tuple[Ints, Floats]:
     """Pick the k smallest of each row. Only those that tie with or beat the k-th get sorted."""
-    owners, positions = cells_within(distances, kth_limits(distances, k))
+    owners, positions = entries_within(distances, kth_limits(distances, k))
     return decide(owners, positions, distances[owners, positions], len(distances), k)
 
 
@@ -82,7 +87,7 @@ def kth_limits(distances: Floats, k: int) -> Floats:
     return tie_limit(np.partition(distances, k - 1, axis=1)[:, k - 1])
 
 
-def cells_within(distances: Floats, limits: Floats) -> tuple[Ints, Ints]:
+def entries_within(distances: Floats, limits: Floats) -> tuple[Ints, Ints]:
     """The rows and columns of the distances that are at most their row's limit."""
     return np.divmod(np.flatnonzero(distances <= limits[:, None]), distances.shape[1])
 

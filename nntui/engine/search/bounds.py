@@ -53,11 +53,12 @@ class FloatBounds(Bounds):
 
     def __init__(self, centre: Floats, precision: type[np.floating[Any]]) -> None:
         self.centre, self.precision, self.width = centre, precision, len(centre)
+        self.most = float(np.finfo(precision).max) / 256
         self.error = (self.width + 8) * float(np.finfo(precision).eps)
-        self.underflow = (self.width + 8) * float(np.finfo(precision).tiny) * 2.0**44
+        self.underflow = (self.width + 8) * float(np.finfo(precision).tiny) * 16
 
     def holds_for(self, sizes: Floats) -> Bools:
-        return (self.precision is np.float64) | (sizes <= 2.0**80) & (self.error <= 1 / 16)
+        return np.asarray((sizes <= self.most) & (self.error <= 1 / 16))
 
     def _rounded_up(self, limits: Floats) -> Packed:
         return np.asarray(np.nextafter((limits + self.underflow).astype(self.precision), np.inf))

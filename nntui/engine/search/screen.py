@@ -7,8 +7,11 @@ Screens compare *gaps*: the sum over the features of |a − b| for Manhattan dis
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
+import numpy as np
+
 from nntui.engine.arrays import Floats, Ints
 from nntui.engine.distances import COSINE_DUST
+from nntui.engine.search import tuning
 from nntui.engine.ties import TOLERANCE
 
 UNDERFLOW = 1e-290  # more than all that a sum of squares can lose below float64's range
@@ -30,6 +33,21 @@ class Screen(Protocol):
 
         A query is in one batch, or in none if this screen cannot narrow it down.
         """
+
+
+def in_batches(
+    queries: Ints, owners: Ints, leaf_size: int, count: int
+) -> Iterator[tuple[Ints, Ints, Ints]]:
+    """Group some of `count` queries so that each group's visits to leaves cover few enough pairs.
+
+    `owners` has a query for each visit. Yields a group, its visits, and each query's place in it.
+    """
+    pairs = np.bincount(owners, minlength=count)[queries] * leaf_size
+    cuts = np.flatnonzero(np.diff(np.cumsum(pairs) // tuning.HELD_PAIRS)) + 1
+    for group in np.split(queries, cuts):
+        places = np.full(count, -1)
+        places[group] = np.arange(len(group))
+        yield group, np.flatnonzero(places[owners] >= 0), places
 
 
 def gaps_at(distances: Floats, distance: str) -> Floats:

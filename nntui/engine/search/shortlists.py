@@ -8,14 +8,14 @@ import numpy as np
 from nntui import progress
 from nntui.engine.arrays import Floats, Ints, blocks
 from nntui.engine.distances import Points, manhattan
-from nntui.engine.search import Shortlist, cells_within, is_small, kth_limits, tuning
+from nntui.engine.search import Shortlist, cells, entries_within, kth_limits, tuning
 from nntui.engine.search.bounds import SquareBounds
 from nntui.engine.search.copies import find_copies
 from nntui.engine.search.manhattan import AbsoluteBounds, GridBounds
 from nntui.engine.search.screen import Screen, gaps_at
 from nntui.engine.search.threads import THREADS, side_by_side, worth_threads
 from nntui.engine.search.tiles import Tiles
-from nntui.engine.search.tree import Tree
+from nntui.engine.search.tree import Tree, suits_a_tree
 
 ROWS_FOR_A_CENTRE = 63
 
@@ -74,14 +74,14 @@ class _Search:
         screens = self._screens()
         while len(waiting := np.flatnonzero(self.waiting)):
             few = min(len(waiting), len(self.samples) // self.k) <= tuning.DIRECT_ROWS
-            if few or is_small(len(waiting), self.samples):
+            if few or cells(len(waiting), self.samples) <= tuning.DIRECT_CELLS:
                 self._measure_every_pair(waiting)
             else:
                 self._use(next(screens), waiting)
 
     def _screens(self) -> Iterator[Screen]:
         samples, k = self.samples, self.k
-        if samples.width <= tuning.TREE_FEATURES and len(samples) >= tuning.TREE_SAMPLES:
+        if suits_a_tree(samples, k):
             yield Tree(samples, k)
         kind = AbsoluteBounds if samples.distance == "manhattan" else SquareBounds
         centre = _centre(samples.rows)
@@ -110,7 +110,7 @@ class _Search:
                 hopeless.set()
 
         count = -(-len(waiting) // max(screen.task_size, 1))
-        if worth_threads(len(waiting) * self.samples.rows.size):
+        if worth_threads(cells(len(waiting), self.samples)):
             count = min(-(-count // THREADS) * THREADS, len(waiting))  # an even share for each
         # Every task draws on the whole file, so the first shows how the others would fare.
         self._run(work, [waiting[start::count] for start in range(count)])
@@ -119,7 +119,7 @@ class _Search:
         def work(task: Ints) -> None:
             distances = self.queries[task].distances_to(self.samples)
             limits = kth_limits(distances, self.k) if self.radii is None else self.radii[task]
-            owners, positions = cells_within(distances, limits)
+            owners, positions = entries_within(distances, limits)
             self._settle(Shortlist(task, owners, positions, distances[owners, positions]))
 
         self._run(work, [waiting[part] for part in blocks(len(waiting), len(self.samples))])
@@ -133,7 +133,7 @@ class _Search:
         return 1 - int(np.count_nonzero(self.waiting)) / len(self.waiting)
 
     def _run(self, work: Callable[[Ints], None], tasks: list[Ints]) -> None:
-        side_by_side(work, tasks, sum(map(len, tasks)) * self.samples.rows.size, self._done)
+        side_by_side(work, tasks, cells(sum(map(len, tasks)), self.samples), self._done)
 
 
 def _centre(rows: Floats) -> Floats:

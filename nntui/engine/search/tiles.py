@@ -5,7 +5,6 @@ least bound, its floor. The second goes back to the few leaves whose floors are 
 """
 
 from collections.abc import Iterator
-from itertools import pairwise
 from math import isqrt
 
 import numpy as np
@@ -14,7 +13,7 @@ from nntui.engine.arrays import Floats, Ints, blocks
 from nntui.engine.distances import Points
 from nntui.engine.search import tuning
 from nntui.engine.search.bounds import Bounds, Packed
-from nntui.engine.search.screen import Candidates, widened
+from nntui.engine.search.screen import Candidates, in_batches, widened
 from nntui.engine.search.threads import side_by_side
 
 PACKING_COST = 32  # of a value, in cells of a matrix product
@@ -33,7 +32,6 @@ class Tiles:
         # Dealt like cards, so that a sorted file does not put all k neighbours in one leaf.
         self.positions = np.arange(leaves)[:, None] + leaves * np.arange(size)
         self.leaves = np.empty((leaves, size, bounds.columns), bounds.precision)
-
         largest: list[float] = []
 
         def pack(part: slice) -> None:
@@ -75,11 +73,8 @@ class Tiles:
             crowded = np.flatnonzero(visits > self.k + len(floors) // 2)
             blur = bounds.reach(limits[crowded], sizes[crowded], self.largest)
             kept[crowded] = blur <= BLUR * gaps[crowded]
-        for batch in _batches(visits * kept * self.leaves.shape[1]):
-            queries = batch.start + np.flatnonzero(kept[batch])
-            places = np.full(len(fits), -1)
-            places[queries] = np.arange(len(queries))
-            mine = places[owners] >= 0
+        batches = in_batches(np.flatnonzero(kept), owners, self.leaves.shape[1], len(fits))
+        for queries, mine, places in batches:
             found, positions = self._revisit(leaves[mine], owners[mine], packed, limits)
             yield Candidates(fits[queries], places[found], positions)
 
@@ -116,9 +111,3 @@ def _kth_smallest(floors: Packed, k: int) -> Packed:
     by_query = floors.T.copy()
     by_query.partition(k - 1, axis=1)
     return by_query[:, k - 1]
-
-
-def _batches(pairs: Ints) -> list[slice]:
-    """Cut the queries into runs that hold a bounded number of pairs."""
-    cuts = np.flatnonzero(np.diff(np.cumsum(pairs) // tuning.HELD_PAIRS)) + 1
-    return [slice(*ends) for ends in pairwise([0, *cuts.tolist(), len(pairs)])]

@@ -3,23 +3,31 @@
 The tree is complete, so it needs no pointers: node i's children are 2i and 2i + 1 one level down.
 """
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
 from nntui.engine.arrays import Floats, Ints, blocks
 from nntui.engine.distances import Points
-from nntui.engine.search import cells_within, tuning
-from nntui.engine.search.screen import Candidates, widened
+from nntui.engine.search import entries_within, tuning
+from nntui.engine.search.screen import Candidates, in_batches, widened
 
+FARTHEST = np.finfo(np.float64).max  # beyond every sample, but short of a blank
 LEVELS_BETWEEN_BOXES = 3  # a box rules out more than a cut does, but costs more to test
+
+
+def suits_a_tree(samples: Points, k: int) -> bool:
+    """A tree's work for a query multiplies with each feature, but hardly grows with the samples."""
+    room = len(samples) / (tuning.TREE_SAMPLES * math.sqrt(k))
+    return samples.width <= math.log(room, tuning.TREE_GROWTH)
 
 
 class Tree:
     def __init__(self, samples: Points, k: int) -> None:
         count, self.width = samples.rows.shape
         self.distance, self.k = samples.distance, k
-        self.depth = (count // max(tuning.TREE_LEAF, 2 * k) or 1).bit_length() - 1
+        self.depth = (count // max(tuning.TREE_LEAF, k // 2) or 1).bit_length() - 1
         leaves = 1 << self.depth
         size = -(-count // leaves)
         # Some samples go in twice to fill the leaves, and are blanked once the tree stands.
@@ -34,12 +42,10 @@ class Tree:
             low, high = self.boxes[0]
             joined = np.minimum(low[:, ::2], low[:, 1::2]), np.maximum(high[:, ::2], high[:, 1::2])
             self.boxes.insert(0, joined)
-        self.columns[:, order >= count] = np.nan  # sorts last, and is within no gap
+        self.columns[:, order >= count] = np.inf
         # Beyond this many nodes at once, a query is quicker by matrix products.
-        self.most_nodes = 16 + count // (32 * size)
-        self.task_size = min(
-            tuning.TREE_QUERIES, 16 * tuning.HELD_PAIRS // (self.most_nodes * size)
-        )
+        self.most_nodes = 16 + (count // 32 + 16 * k) // size
+        self.task_size = min(tuning.TREE_QUERIES, tuning.HELD_PAIRS // self.most_nodes)
 
     def _split(self, columns: Floats) -> Ints:
         """Halve every node along its widest feature. Return the samples in the leaves' order."""
@@ -60,38 +66,48 @@ class Tree:
     def candidates(self, rows: Floats, gaps: Floats | None) -> Iterator[Candidates]:
         columns, nearest = np.ascontiguousarray(rows.T), gaps is None
         if gaps is None:
-            everyone = np.arange(len(rows))
-            at_home = self._to_samples(columns, everyone, self._home_leaves(columns))
-            gaps = np.fmin(np.sort(at_home, axis=1)[:, self.k - 1], np.inf)
-        gaps = widened(gaps, self.distance, self.width)
+            gaps = self._first_guess(columns)
+        gaps = np.minimum(widened(gaps, self.distance, self.width), FARTHEST)
         queries, owners, leaves = self._leaves_within(columns, gaps)
+        for batch, mine, places in in_batches(queries, owners, self.columns.shape[2], len(rows)):
+            found, positions, measured = self._visit(columns, gaps, owners[mine], leaves[mine])
+            if nearest and self.k == 1:  # the guess can now be bettered, which spares some sorting
+                np.minimum.at(gaps, found, measured)
+                close = measured <= widened(gaps, self.distance, self.width)[found]
+                found, positions = found[close], positions[close]
+            yield Candidates(batch, places[found], positions)
+
+    def _visit(
+        self, columns: Floats, gaps: Floats, owners: Ints, leaves: Ints
+    ) -> tuple[Ints, Ints, Floats]:
+        """The owner, position and gap of each pair in these leaves that is within `gaps`."""
         found = []
         for part in blocks(len(owners), self.columns.shape[2], tuning.TILE_CELLS // 8):
-            near = self._to_samples(columns, owners[part], leaves[part])
-            visit, slot = cells_within(near, gaps[owners[part]])
-            found.append(
-                (owners[part][visit], self.positions[leaves[part][visit], slot], near[visit, slot])
-            )
+            mine, theirs = owners[part], leaves[part]
+            near = self._to_samples(columns, mine, self.columns, theirs)
+            visit, slot = entries_within(near, gaps[mine])
+            found.append((mine[visit], self.positions[theirs[visit], slot], near[visit, slot]))
         owners, positions, measured = map(np.concatenate, zip(*found, strict=True))
-        if nearest and self.k == 1:  # the home leaf's gap was only a first guess
-            np.minimum.at(gaps, owners, measured)
-            close = measured <= widened(gaps, self.distance, self.width)[owners]
-            owners, positions = owners[close], positions[close]
-        places = np.empty(len(rows), dtype=np.intp)
-        places[queries] = np.arange(len(queries))
-        yield Candidates(queries, places[owners], positions)
+        return owners, positions, measured
 
     def _past_cuts(self, level: int, columns: Floats, owners: Ints, nodes: Ints) -> Floats:
         features, values = self.cuts[level]
         at: Floats = columns.take(features.take(nodes) * columns.shape[1] + owners)
         return at - values.take(nodes)
 
-    def _home_leaves(self, columns: Floats) -> Ints:
+    def _first_guess(self, columns: Floats) -> Floats:
+        """The k-th gap within the node that each query falls in, which has several times k rows."""
+        size = self.columns.shape[2]
+        rise = min((tuning.TREE_HOME * (self.k + 2) // size).bit_length(), self.depth)
         owners = np.arange(columns.shape[1])
         nodes = np.zeros_like(owners)
-        for level in range(self.depth):
+        for level in range(self.depth - rise):
             nodes = 2 * nodes + (self._past_cuts(level, columns, owners, nodes) >= 0)
-        return nodes
+        homes, gaps = self.columns.reshape(self.width, -1, size << rise), np.empty(len(owners))
+        for part in blocks(len(owners), size << rise, tuning.TILE_CELLS // 8):
+            near = self._to_samples(columns, owners[part], homes, nodes[part])
+            gaps[part] = np.partition(near, self.k - 1, axis=1)[:, self.k - 1]
+        return gaps
 
     def _leaves_within(self, columns: Floats, gaps: Floats) -> tuple[Ints, Ints, Ints]:
         """The queries that stay within `most_nodes`, and their (owner, leaf) pairs."""
@@ -121,10 +137,10 @@ class Tree:
             gaps += self._terms(np.minimum(np.maximum(at, low.take(nodes)), high.take(nodes)) - at)
         return gaps
 
-    def _to_samples(self, columns: Floats, owners: Ints, leaves: Ints) -> Floats:
-        gaps = np.zeros((len(owners), self.columns.shape[2]))
-        for column, samples in zip(columns, self.columns, strict=True):
-            differences = samples.take(leaves, axis=0)
+    def _to_samples(self, columns: Floats, owners: Ints, groups: Floats, nodes: Ints) -> Floats:
+        gaps = np.zeros((len(owners), groups.shape[2]))
+        for column, samples in zip(columns, groups, strict=True):
+            differences = samples.take(nodes, axis=0)
             differences -= column.take(owners)[:, None]
             gaps += self._terms(differences)
         return gaps

@@ -1,26 +1,36 @@
-"""Sizes that change the speed of the search, never its answers. The tests shrink them."""
+"""Sizes that change the speed of the search, never its answers. The tests shrink them.
 
-# Up to this many (query, sample, feature) cells, measuring every pair is quickest.
+A *cell* is one feature of one pair of rows.
+"""
+
+# A job up to this size ends sooner than the rest of this package could be imported.
+SMALL_CELLS = 1 << 23
+# Within a larger job, measuring every pair is quickest up to this size, or with this few rows.
 DIRECT_CELLS = 1 << 19
-# Arranging the samples costs about as much as measuring them from this many queries.
 DIRECT_ROWS = 4
-# Bounds in one matrix product: they should stay in a core's own cache.
+
+# Bounds worked out at once: they should stay in a core's own cache.
 TILE_CELLS = 1 << 18
-# Queries in one task for a thread, and the cells that a task may cover, so that it ends soon.
+# The share of a usual Manhattan distance that rounding to 16 bits may take up.
+GRID_BLUR = 0.03
+
+# Below this size, starting threads takes longer than they save.
+THREADED_CELLS = 1 << 24
+# Searches up to this size are quick enough to run on one thread each.
+BRIEF_CELLS = 1 << 30
+# The most queries and cells in one task for a thread, so that it ends soon.
 TASK_QUERIES = 2048
 TASK_CELLS = 1 << 33
 # Pairs that a thread may hold at once, however many rows tie.
 HELD_PAIRS = 1 << 20
-# A k-d tree beats matrix products with at most these features and at least these samples.
-TREE_FEATURES = 6
-TREE_SAMPLES = 4096
+
+# A k-d tree beats matrix products from TREE_SAMPLES × TREE_GROWTH ^ features × √k samples.
+TREE_SAMPLES = 50
+TREE_GROWTH = 2.7
 TREE_LEAF = 16
 TREE_QUERIES = 4096
-# The share of a usual Manhattan distance that rounding to 16 bits may take up.
-GRID_BLUR = 0.03
-# Below this many cells, starting threads takes longer than they save.
-THREADED_CELLS = 1 << 24
-# Searches up to this size are quick enough to run on a thread each.
-BRIEF_CELLS = 1 << 30
+# Samples to look at for each neighbour, for a first guess at the distance.
+TREE_HOME = 12
+
 # The first block of the online protocol, in which every pair is measured.
 FIRST_ARRIVALS = 128
