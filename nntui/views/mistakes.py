@@ -92,7 +92,7 @@ class MistakesView:
                 )
             ]
             header = ["", "d", "s", "score", "rank", "p", ""]
-            table = columns([header, *rows], "<>>>>><", gap=1 + roomy)
+            table = columns([header, *rows], "<>>>>><", within=width)
             facts = [
                 [(name, "muted"), marked(text, others)]
                 for (name, text), (_, others) in zip(
