@@ -1,6 +1,9 @@
-"""Finding bundled files, and writing files so that a failure leaves the old one whole."""
+"""Finding bundled files, decoding text, and writing so that a failure leaves the old file whole."""
 
+import errno
+import math
 import os
+import stat
 from importlib import import_module
 from pathlib import Path
 
@@ -12,8 +15,41 @@ def package_folder(package: str) -> Path:
     return Path(str(import_module(package).__file__)).parent
 
 
+def decoded(content: bytes) -> str | None:
+    """A user's text in UTF-8, marked UTF-16 or Windows-1252; None if it is in none of them."""
+    from charset_normalizer import from_bytes
+
+    # The library prefers text that looks like prose, and so reads `°C,0.5` in UTF-8 as `Â°C,0.5`.
+    # With one character to judge by, it takes the first encoding that fits the whole file.
+    match = from_bytes(
+        content,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        preemptive_behaviour=False,
+    ).best()
+    return None if match is None else str(match)
+
+
+def require_writable(path: Path) -> None:
+    """Refuse early what writing would refuse, and a read-only file, which a swap would replace."""
+    try:
+        try:
+            is_folder, decides = stat.S_ISDIR(path.stat().st_mode), path
+        except FileNotFoundError:
+            is_folder, decides = False, path.resolve().parent
+            decides.stat()
+        if is_folder or not os.access(decides, os.W_OK):
+            code = errno.EISDIR if is_folder else errno.EACCES
+            raise OSError(code, os.strerror(code))
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
 def write_atomically(path: Path, text: str) -> None:
     """Write beside the target, then swap the finished file in."""
+    require_writable(path)
     try:
         if path.exists() and not path.is_file():  # a device or a pipe cannot be swapped
             path.write_text(text, encoding="utf-8")

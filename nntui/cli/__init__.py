@@ -23,6 +23,9 @@ def run(arguments: Sequence[str] | None = None) -> int:
         message = error.format_message()
     except InputError as error:
         message = str(error)
+    except OSError as error:  # only a stream has no name
+        attempt = f"use {error.filename}" if error.filename else "write the output"
+        message = f"cannot {attempt}: {error.strerror}"
     except MemoryError:
         message = "there is not enough memory for data this large"
     except click.Abort:

@@ -5,11 +5,12 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TextIO
 
 import click
 
 from nntui.errors import InputError
-from nntui.files import write_atomically
+from nntui.files import require_writable, write_atomically
 from nntui.progress import watching
 from nntui.report import FORMATS
 from nntui.text import printable
@@ -20,30 +21,35 @@ format_option = click.Option(
     ["--format"], type=click.Choice(FORMATS, case_sensitive=False), help="[default: text]"
 )
 output_option = click.Option(
-    ["--output"], type=click.Path(path_type=Path), metavar="FILE", help="Write the report here."
+    ["--output"],
+    type=click.Path(path_type=Path, readable=False),
+    metavar="FILE",
+    help="Write the report here.",
 )
 
 
 def protect_inputs(output: Path | None, inputs: Iterable[Path]) -> None:
-    if (
-        output
-        and output.exists()
-        and any(each.exists() and each.samefile(output) for each in inputs)
-    ):
-        raise InputError(f"--output {output} would overwrite an input; choose another name")
+    """Check --output before the work starts, so that no long run is wasted."""
+    if output is None:
+        return
+    for each in inputs:
+        with suppress(OSError):  # one of the two does not exist
+            if each.samefile(output):
+                raise InputError(f"--output {output} would overwrite an input; choose another name")
+    require_writable(output)
 
 
 def deliver(text: str, output: Path | None = None) -> None:
     if output:
         write_atomically(output, text)
         return
+    if not sys.stdout:
+        raise InputError("cannot write the output: stdout is closed")
     try:
         sys.stdout.write(text)
         sys.stdout.flush()
     except BrokenPipeError:  # as in `nntui --report | head`
         raise click.exceptions.Exit(141) from None
-    except OSError as error:
-        raise InputError(f"cannot write the output: {error.strerror}") from None
 
 
 def remark(lines: Iterable[str]) -> None:
@@ -54,8 +60,12 @@ def remark(lines: Iterable[str]) -> None:
 
 
 def require_terminal(instead: str) -> None:
-    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+    if not (_is_terminal(sys.stdin) and _is_terminal(sys.stdout)):
         raise InputError(f"the app needs a terminal; {instead}")
+
+
+def _is_terminal(stream: TextIO | None) -> bool:
+    return stream is not None and stream.isatty()
 
 
 @contextmanager
@@ -71,7 +81,7 @@ def progress_bar(label: str) -> Iterator[None]:
             click.echo(f"\r{label} {bar} {done:4.0%}", err=True, nl=False)
 
     try:
-        with watching(show if sys.stderr.isatty() else None):
+        with watching(show if _is_terminal(sys.stderr) else None):
             yield
     finally:
         if shown:

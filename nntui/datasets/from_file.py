@@ -94,7 +94,7 @@ def _notes(outline: Outline, roles: Roles, values: Values, dataset: Dataset) -> 
         first = f"Line {table.lines[0]} is the first sample."
     notes = [
         f"Read {dataset.name}{sheet}: {dataset.description()}. {first} The label is "
-        f"{outline.column(roles.label)}: {listing(classes)}."
+        f"{outline.column(roles.label)}: {listing(classes, most=5)}."
     ]
     if left_out := _left_out(outline, roles, values):
         notes.append(f"Left out of {dataset.name}: {'; '.join(left_out)}.")

@@ -1,13 +1,13 @@
 """A file's lines of text. A spreadsheet's rows become lines with tabs between the cells."""
 
 import io
-import math
 import re
 from pathlib import Path
 from typing import NamedTuple
 
 from nntui.datasets import limits
 from nntui.errors import InputError
+from nntui.files import decoded
 from nntui.text import printable
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx and ods; xls
@@ -24,19 +24,8 @@ def read_source(path: Path) -> Source:
     content = _content(path)
     if content.startswith(_WORKBOOK_STARTS):
         return _workbook(path, content)
-    from charset_normalizer import from_bytes
-
-    # The library prefers text that looks like prose, and so reads `°C,0.5` in UTF-8 as `Â°C,0.5`.
-    # With one character to judge by, it takes the first of these that fits the whole file.
-    decoded = from_bytes(
-        content,
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
-        steps=1,
-        chunk_size=1,
-        threshold=math.inf,
-        preemptive_behaviour=False,
-    ).best()
-    if decoded is None or "\0" in (text := str(decoded)):
+    text = decoded(content)
+    if text is None or "\0" in text:
         raise InputError(f"{path} is not text in UTF-8, marked UTF-16 or Windows-1252; {_SAVE_AS}")
     lines = _lines(text.rstrip("\x1a"))  # old DOS programs end a file with this code
     if len(lines) > limits.MOST_LINES:

@@ -1,6 +1,6 @@
 """Array types, and the checks that turn a caller's data into them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Set
 from numbers import Integral
 from typing import Any
 
@@ -42,6 +42,8 @@ def as_features(X: ArrayLike, width: int | None = None) -> Floats:
         given = np.asarray(X)
         if given.dtype.kind in "cmM":
             raise TypeError(f"it holds {given.dtype}")
+        if isinstance(X, np.ndarray) and np.any(getattr(X, "mask", False)):
+            raise TypeError("it has masked values")
         features = np.asarray(given, dtype=np.float64, order="C")
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"X must be a table of numbers with rows of one length: {error}") from None
@@ -84,14 +86,15 @@ def encode_labels(y: ArrayLike, count: int, classes: ArrayLike | None) -> tuple[
 
 
 def _as_labels(y: Any) -> Labels:
-    if not isinstance(y, Collection) or isinstance(y, str):
+    if not isinstance(y, Collection) or isinstance(y, str | Set | Mapping):
         raise InputError("y must be a sequence of labels")
     kinds = set() if hasattr(y, "shape") else {type(label) for label in y}
-    if hasattr(y, "shape") or kinds <= {int, float} or kinds in ({str}, {bool}):
+    numbers = kinds and kinds <= {int, float} and all(abs(label) <= 2**53 for label in y)
+    if not kinds or numbers or kinds in ({str}, {bool}):
         labels = np.asarray(y if hasattr(y, "shape") else list(y))
     elif all(issubclass(kind, np.generic) for kind in kinds) and len(kinds) == 1:
         labels = np.array(list(y))
-    else:  # numpy would turn a mixture into strings, and tuples into columns
+    else:  # numpy would turn a mixture into strings, tuples into columns, and round long numbers
         labels = np.fromiter(y, dtype=object, count=len(y))
     if labels.ndim == 2 and labels.shape[1] == 1:
         labels = labels[:, 0]

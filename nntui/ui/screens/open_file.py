@@ -27,6 +27,7 @@ from nntui.errors import InputError
 from nntui.options import as_text
 from nntui.text import printable
 from nntui.ui.screens.base import BaseScreen, Hint
+from nntui.ui.widgets.paged_list import PagedList
 from nntui.ui.widgets.panel import PanelView
 from nntui.views.lines import Panel, clickable, line, prose, wrap
 from nntui.views.table_preview import table_panel, verdict_panel
@@ -48,7 +49,7 @@ PAGE = 10
 Icons.set_picker(lambda path: Text("▸" if is_dir(Path(path)) else ""))
 
 
-class Folder(DirectoryNavigation):
+class Folder(DirectoryNavigation, PagedList):
     def hide(self, path: Path) -> bool:
         """The list would send a name's control codes to the terminal."""
         return super().hide(path) or printable(path.name) != path.name
@@ -148,15 +149,15 @@ class OpenFileScreen(BaseScreen):
         self.say("You may not look in this folder.")
 
     def on_directory_navigation_selected(self, event: DirectoryNavigation.Selected) -> None:
-        self._choose(str(event.path))
+        self.choose(str(event.path))
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        self._choose(event.value)
+        self.choose(event.value)
 
     def on_paste(self, event: events.Paste) -> None:
-        self._choose(event.text)
+        self.choose(event.text)
 
-    def _choose(self, typed: str) -> None:
+    def choose(self, typed: str) -> None:
         folder = self.query_one(Folder)
         # A file that is dropped on a terminal arrives quoted, or with its spaces escaped.
         for text in (typed, typed.strip().strip("'\"").replace("\\ ", " ")):
