@@ -90,7 +90,7 @@ def _is_header(body: Table, below: list[list[str]]) -> bool:
         return not any(map(is_number, first))
     over_numbers = [cell for column, cell in enumerate(first) if _holds_numbers(below, column)]
     words, numbers = sum(map(is_word, over_numbers)), sum(map(is_number, over_numbers))
-    if words > numbers or not any(map(is_number, first)):
+    if words > numbers or (any(map(is_word, first)) and not any(map(is_number, first))):
         return True
     if not first[0] and _counts(first[1:-1] or first[1:]) and all(row[0] for row in below):
         return True  # pandas: an unnamed index, then numbered columns

@@ -47,8 +47,9 @@ def _value(label: str) -> float | None:
 
 
 def _roughly(label: str) -> str:
-    """What is left without case, spaces, a full stop at the end and wide forms of letters."""
-    return "".join(unicodedata.normalize("NFKC", label).casefold().split()).removesuffix(".")
+    """What is left without case, spaces, wide forms of letters, a full stop or a comment."""
+    plain = unicodedata.normalize("NFKC", label.partition(" # ")[0]).casefold()
+    return "".join(plain.split()).removesuffix(".")
 
 
 def _check(outline: Outline, roles: Roles, first_rows: dict[str, int], rows: int) -> None:

@@ -17,6 +17,7 @@ MOST_TITLES = 40
 SAMPLE_ROWS, SAMPLE_CHARACTERS = 100, 20_000
 _BLANKS = " \t\xa0\ufeff,;|"
 _FIGURE = re.compile(r"[-+−]?[\d.,]*\d[\d.,/ %]*([eE][-+]?\d+)?")
+_TWO_WAYS_TO_CUT = re.compile(r" *[-+]?\d+,\d+ +[^\s\d,;|.+-][^\s,;|]{0,40} *")  # 1,5 stars
 _OPEN_QUOTE = re.compile(r'(^|[,;\t|]) *"([^"]|"")*$')
 
 
@@ -112,7 +113,13 @@ def read_table(path: Path, separator: str | None = None) -> Table:
     if len(records) > limits.MOST_ROWS + MOST_TITLES:
         raise limits.too_many(path, limits.MOST_ROWS, "rows")
     sample = _spread(records)
-    separator = source.separator or separator or find_separator(sample)
+    separator = source.separator or separator
+    if separator is None and all(map(_TWO_WAYS_TO_CUT.fullmatch, sample[1:] or sample)):
+        raise InputError(
+            f"{path}, line {lines[-1]}: {records[-1].strip()!r} could be cut at the comma or at "
+            "the space; give --separator comma or --separator space"
+        )
+    separator = separator or find_separator(sample)
     if max(len(trimmed(split(record, separator))) for record in sample) > limits.MOST_COLUMNS:
         raise limits.too_many(path, limits.MOST_COLUMNS, "columns")
     return Table(path, records, lines, separator, comments, source.sheet)
