@@ -20,9 +20,9 @@ from nntui.engine.distances import Points
 from nntui.engine.measures import Measure
 from nntui.engine.online import count_in_turn, online_p_values
 from nntui.engine.search import select
-from tests.benchmarks.timing import duration, print_table
+from tests.benchmarks.timing import best_times, duration, print_table
 
-SECONDS_EACH, MOST_REPEATS, SPOT_CHECKS = 4, 9, 20
+SECONDS_EACH, MOST_REPEATS, SPOT_CHECKS = 2, 9, 20
 
 
 def data(rows, width=34, classes=3, spread=0.5, change=None):
@@ -140,16 +140,11 @@ def p_values_against(name, peer_name, peer, d, target):
     return row(name, peer_name, mine, theirs, target, "all equal")
 
 
-def p_values_against_1nn(name, d, target=None, measure="ratio", distance="euclidean"):
-    def ours():
-        return our_p_values(d, measure, distance)
-
-    mine, theirs, found, _ = race(ours, lambda: sklearn_labels(d, 1, distance))
-    check_p_values(d, found, measure, distance)
-    if target is None:
-        return mine, theirs
+def p_values_against_1nn(name, d, target):
+    mine, theirs, found, _ = race(lambda: our_p_values(d), lambda: sklearn_labels(d))
+    check_p_values(d, found, "ratio", "euclidean")
     tracemalloc.start()
-    ours()
+    our_p_values(d)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     name += f" (allocates at most {peak / 1e6:.0f} MB)"
@@ -217,7 +212,8 @@ def untuned(name, measure="ratio", distance="euclidean", **shape):
     mine, theirs, _, _ = race(
         lambda: our_labels(d, 1, distance), lambda: sklearn_labels(d, 1, distance)
     )
-    whole, _ = p_values_against_1nn(name, d, None, measure, distance)
+    check_p_values(d, our_p_values(d, measure, distance), measure, distance)
+    (whole,) = best_times(lambda: our_p_values(d, measure, distance), repeats=2)
     return [name, duration(mine), duration(theirs), f"{theirs / mine:.1f}×", duration(whole)]
 
 

@@ -18,6 +18,7 @@ class Bounds(ABC):
     """Gives each pair a number, its *bound*, from which its gap can be told closely enough."""
 
     precision: type[np.number[Any]]
+    highest: float  # no bound is above it
     columns: int  # of a packed row
     revisit_cost: float  # of one pair in `between`, against the handling of one floor
 
@@ -51,6 +52,8 @@ class Bounds(ABC):
 class FloatBounds(Bounds):
     """Rows are taken from a centre, and a row's size is its gap to that centre."""
 
+    highest = np.inf
+
     def __init__(self, centre: Floats, precision: type[np.floating[Any]]) -> None:
         self.centre, self.precision, self.width = centre, precision, len(centre)
         self.most = float(np.finfo(precision).max) / 256
@@ -61,7 +64,8 @@ class FloatBounds(Bounds):
         return np.asarray((sizes <= self.most) & (self.error <= 1 / 16))
 
     def _rounded_up(self, limits: Floats) -> Packed:
-        return np.asarray(np.nextafter((limits + self.underflow).astype(self.precision), np.inf))
+        room = np.abs(limits) * (2 * float(np.finfo(self.precision).eps)) + self.underflow
+        return np.asarray(limits + room, dtype=self.precision)
 
 
 class SquareBounds(FloatBounds):

@@ -10,6 +10,8 @@ from nntui.engine import search
 from nntui.engine.arrays import Floats, Ints
 from nntui.engine.distances import Points
 from nntui.engine.search import tuning
+from nntui.engine.search.copies import find_copies
+from nntui.engine.search.sweep import sweep_different_and_same
 from nntui.engine.search.threads import THREADS, side_by_side
 from nntui.progress import portion
 
@@ -73,19 +75,35 @@ def different_and_same(
     queries: Points, query_labels: Ints, samples: Points, sample_labels: Ints
 ) -> tuple[Floats, Floats]:
     """Each query's two nearest distances. Searched among themselves, each leaves itself out."""
-    different, same = np.full((2, len(queries)), np.inf)
-    turn = Lock()
+    alone = queries is samples
+    asked = find_copies(queries.rows, query_labels)
+    useful = asked.originals if alone else find_copies(samples.rows, sample_labels).originals
+    samples, sample_labels = samples[useful], sample_labels[useful]
+    queries = samples if alone else queries[asked.originals]
+    query_labels = query_labels[asked.originals]
+    nearest, turn = np.full((2, len(queries)), np.inf), Lock()  # different, then same
+
+    def record(found: search.Shortlist) -> None:
+        asking = found.queries[found.owners]
+        classmates = query_labels[asking] == sample_labels[found.positions]
+        distances = np.where(alone & (asking == found.positions), np.inf, found.distances)
+        np.minimum.at(nearest.ravel(), classmates * len(queries) + asking, distances)
+
+    left = sweep_different_and_same(queries, query_labels, samples, sample_labels, record)
 
     def measure(meeting: Meeting) -> None:
-        classmates, asking, among = meeting
+        asking, kind = left[meeting.queries], int(meeting.classmates)
         # A sample's smallest distance is the 0 to itself, so the second is to its nearest other.
-        k = 2 if classmates and queries is samples else 1
-        nearest = same if classmates else different
-        found = search.kth_distances(queries[asking], samples[among], k)
+        k = 2 if meeting.classmates and alone else 1
+        found = search.kth_distances(queries[asking], samples[meeting.samples], k)
         with turn:
-            nearest[asking] = np.minimum(nearest[asking], found)
+            nearest[kind, asking] = np.minimum(nearest[kind, asking], found)
 
-    hold(meetings(query_labels, sample_labels), measure, samples.width)
+    with portion(1 - len(left) / len(queries), 1):
+        hold(meetings(query_labels[left], sample_labels), measure, samples.width)
+    if alone:
+        nearest[1, asked.counts > 1] = 0
+    different, same = nearest.take(asked.sets, axis=1)
     return different, same
 
 

@@ -57,7 +57,7 @@ class GridBounds(_ByMaxima):
     A query is moved into the samples' box. That takes the same from all its gaps: its size.
     """
 
-    precision = np.uint16
+    precision, highest = np.uint16, MOST_STEPS
 
     def __init__(self, samples: Floats) -> None:
         self.low, self.high, self.width = samples.min(axis=0), samples.max(axis=0), samples.shape[1]

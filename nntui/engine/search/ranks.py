@@ -12,6 +12,7 @@ from nntui.engine.distances import Points
 from nntui.engine.measures import Measure
 from nntui.engine.search import classes
 from nntui.engine.search.copies import find_copies
+from nntui.engine.search.sweep import sweep_every_class
 from nntui.engine.ties import TOLERANCE
 from nntui.progress import portion
 
@@ -20,30 +21,14 @@ PAST_TIES = 1 + 4 * TOLERANCE
 
 def rank_by_sorting(training: TrainingSet, test: Points, measure: Measure) -> Ranking:
     asked = find_copies(test.rows)
-    test = test[asked.originals]
-    with portion(0, 0.5):
-        same = _nearest_of_each_class(training, test)
-    nearest_labels, different = same.argmin(axis=1), _nearest_of_the_others(same)
-    tally = _Tally(training, measure, *measure.tie_range(different, same))
-    with portion(0.5, 1):
-        _correct(tally, training, test, nearest_labels, same.min(axis=1))
-    rows, equal = asked.sets, tally.at_most - tally.below + 1
-    total = len(training.points) + 1
-    return Ranking(different[rows], same[rows], tally.below[rows], equal[rows], total)
-
-
-def _nearest_of_each_class(training: TrainingSet, test: Points) -> Floats:
-    same = np.full((len(test), training.n_classes), np.inf)
-    everyone, labels = np.arange(len(test)), training.labels
-    members = np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
-
-    def measure(meeting: classes.Meeting) -> None:
-        among = meeting.samples
-        same[:, labels[among[0]]] = search.kth_distances(test, training.points[among], 1)
-
-    agenda = [classes.Meeting(True, everyone, each) for each in members]
-    classes.hold([each for each in agenda if each.pairs], measure, test.width)
-    return same
+    tally = _Tally(training, test[asked.originals], measure)
+    left = sweep_every_class(tally.test, tally.points, tally.labels, tally.radii, tally.settle)
+    if len(left):
+        with portion(1 - len(left) / len(tally.test), 1):
+            _class_by_class(tally, left)
+    rows, total = asked.sets, len(training.points) + 1
+    below, at_most = tally.below[rows], tally.at_most[rows]
+    return Ranking(tally.different[rows], tally.same[rows], below, at_most - below + 1, total)
 
 
 def _nearest_of_the_others(same: Floats) -> Floats:
@@ -54,24 +39,56 @@ def _nearest_of_the_others(same: Floats) -> Floats:
 
 
 class _Tally:
-    """For each test sample and label, the training scores below `low` and at most `high`."""
+    """For each test sample and label, the training scores below `low` and at most `high`.
 
-    def __init__(self, training: TrainingSet, measure: Measure, low: Floats, high: Floats) -> None:
-        self.training, self.measure, self.low, self.high = training, measure, low, high
-        self.scores = measure.score(training.different, training.same)
-        ordered = np.sort(self.scores)
-        self.below = np.searchsorted(ordered, low, "left")
-        self.at_most = np.searchsorted(ordered, high, "right")
+    Threads may work on different test samples at once.
+    """
 
-    def rescore(self, tests: Ints, members: Ints, distances: Floats, copies: Ints) -> None:
+    def __init__(self, training: TrainingSet, test: Points, measure: Measure) -> None:
+        self.test, self.measure, self.n_classes = test, measure, training.n_classes
+        shape = len(test), training.n_classes
+        self.different, self.same, self.low, self.high = (np.empty(shape) for _ in range(4))
+        self.below, self.at_most = np.empty((2, *shape), dtype=np.intp)
+        scores = measure.score(training.different, training.same)
+        self.ordered = np.sort(scores)
+        # From here on, one training sample stands for all its copies.
+        copies = find_copies(training.points.rows, training.labels)
+        members, self.copies = copies.originals, copies.counts
+        self.points, self.labels = training.points[members], training.labels[members]
+        self.scores, self.old = (
+            scores[members],
+            (training.different[members], training.same[members]),
+        )
+        same = self.old[1] * PAST_TIES
+        self.radii = np.maximum(self.old[0], same), same
+
+    def settle(self, found: search.Shortlist) -> None:
+        """From the nearest of every class and all the pairs that need correcting."""
+        queries, owners, members, distances = found
+        same = np.full((len(queries), self.n_classes), np.inf)
+        np.minimum.at(same.ravel(), owners * self.n_classes + self.labels[members], distances)
+        self.place(queries, same)
+        near = distances <= self.radii[0][members]
+        self.rescore(queries[owners[near]], members[near], distances[near])
+
+    def place(self, tests: Ints, same: Floats) -> None:
+        """Rank among the training scores as they are without the test sample."""
+        different = _nearest_of_the_others(same)
+        low, high = self.measure.tie_range(different, same)
+        self.different[tests], self.same[tests] = different, same
+        self.low[tests], self.high[tests] = low, high
+        self.below[tests] = np.searchsorted(self.ordered, low, "left")
+        self.at_most[tests] = np.searchsorted(self.ordered, high, "right")
+
+    def rescore(self, tests: Ints, members: Ints, distances: Floats) -> None:
         """Allow for each test sample's effect on the training sample that it is paired with."""
-        training, n_classes = self.training, self.training.n_classes
-        old = training.different[members], training.same[members]
+        n_classes, copies = self.n_classes, self.copies[members]
+        old = self.old[0][members], self.old[1][members]
         as_classmate, as_stranger = (
             self.measure.score(*with_test_sample(*old, distances, np.array(classmates)))
             for classmates in (True, False)
         )
-        before, labels = self.scores[members], training.labels[members]
+        before, labels = self.scores[members], self.labels[members]
         self._move(tests * n_classes + labels, before, as_classmate, copies)
         moved = np.flatnonzero(as_stranger != before)
         for part in blocks(len(moved), n_classes):
@@ -87,27 +104,33 @@ class _Tally:
         np.add.at(self.at_most.ravel(), cells, copies * (after <= high) - copies * (before <= high))
 
 
-def _correct(
-    tally: _Tally, training: TrainingSet, test: Points, nearest_labels: Ints, nearest: Floats
-) -> None:
-    copies = find_copies(training.points.rows, training.labels)
-    members, counts = copies.originals, copies.counts
-    points = training.points[members]
-    labels, same = training.labels[members], training.same[members] * PAST_TIES
+def _class_by_class(tally: _Tally, tests: Ints) -> None:
+    test, points, labels = tally.test[tests], tally.points, tally.labels
+    same, everyone = np.full((len(test), tally.n_classes), np.inf), np.arange(len(test))
 
-    def rescore(distinct: Ints, tests: Ints, distances: Floats) -> None:
-        tally.rescore(tests, members[distinct], distances, counts[distinct])
+    def measure(meeting: classes.Meeting) -> None:
+        among = meeting.samples
+        same[:, labels[among[0]]] = search.kth_distances(test, points[among], 1)
 
-    def rescore_ties(tests: Ints, distinct: Ints, distances: Floats) -> None:
-        new = distances > same[distinct]
-        rescore(distinct[new], tests[new], distances[new])
+    def rescore(members: Ints, rows: Ints, distances: Floats) -> None:
+        tally.rescore(tests[rows], members, distances)
 
+    def rescore_ties(rows: Ints, members: Ints, distances: Floats) -> None:
+        new = distances > tally.radii[1][members]
+        rescore(members[new], rows[new], distances[new])
+
+    with portion(0, 0.5):
+        members = np.split(np.argsort(labels), np.cumsum(np.bincount(labels))[:-1])
+        agenda = [classes.Meeting(True, everyone, each) for each in members if len(each)]
+        classes.hold(agenda, measure, test.width)
+    tally.place(tests, same)
+    nearest_labels, nearest = same.argmin(axis=1), same.min(axis=1) * PAST_TIES
     # Under `different` alone, a test sample's nearest neighbour comes to share its score.
-    share = 0.75 if tally.measure.name == "different" else 1
-    with portion(0, share):
-        radii = np.maximum(training.different[members], same), same
-        classes.pairs_within(points, test, classes.meetings(labels, nearest_labels), radii, rescore)
-    if share < 1:
-        with portion(share, 1):
+    end = 0.85 if tally.measure.name == "different" else 1
+    with portion(0.5, end):
+        agenda = classes.meetings(labels, nearest_labels)
+        classes.pairs_within(points, test, agenda, tally.radii, rescore)
+    if end < 1:
+        with portion(end, 1):
             agenda = [each for each in classes.meetings(nearest_labels, labels) if each.classmates]
-            classes.pairs_within(test, points, agenda, (nearest * PAST_TIES,) * 2, rescore_ties)
+            classes.pairs_within(test, points, agenda, (nearest, nearest), rescore_ties)

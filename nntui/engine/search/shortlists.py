@@ -7,17 +7,13 @@ import numpy as np
 
 from nntui import progress
 from nntui.engine.arrays import Floats, Ints, blocks
-from nntui.engine.distances import Points, manhattan
+from nntui.engine.distances import Points
 from nntui.engine.search import Shortlist, cells, entries_within, kth_limits, tuning
-from nntui.engine.search.bounds import SquareBounds
 from nntui.engine.search.copies import find_copies
-from nntui.engine.search.manhattan import AbsoluteBounds, GridBounds
-from nntui.engine.search.screen import Screen, gaps_at
+from nntui.engine.search.screen import Candidates, Screen, gaps_at
 from nntui.engine.search.threads import THREADS, side_by_side, worth_threads
-from nntui.engine.search.tiles import Tiles
+from nntui.engine.search.tiles import Tiles, finest_bounds, quick_bounds
 from nntui.engine.search.tree import Tree, suits_a_tree
-
-ROWS_FOR_A_CENTRE = 63
 
 
 def choose_nearest(
@@ -35,7 +31,7 @@ def choose_nearest(
     def record(found: Shortlist) -> None:
         positions[found.queries], distances[found.queries] = choose(found)
 
-    _Search(queries, samples, k, None, record).run()
+    _search(Backlog(queries, samples, record), k, None)
     rows = asked.sets if repeated else slice(None)
     return useful[positions[rows]], distances[rows]
 
@@ -52,95 +48,93 @@ def visit_within(
             visit(owners[inside], found.positions[inside], found.distances[inside])
 
     if len(samples):
-        _Search(queries, samples, 1, radii, record).run()
+        _search(Backlog(queries, samples, record), 1, radii)
 
 
-class _Search:
-    """Passes `record` a shortlist for each query: its k nearest, or those within its radius."""
+def is_direct(n_queries: int, samples: Points, k: int) -> bool:
+    """Whether measuring every pair beats arranging the samples."""
+    few = min(n_queries, len(samples) // k) <= tuning.DIRECT_ROWS
+    return few or cells(n_queries, samples) <= tuning.DIRECT_CELLS
 
-    def __init__(
-        self,
-        queries: Points,
-        samples: Points,
-        k: int,
-        radii: Floats | None,
-        record: Callable[[Shortlist], None],
-    ) -> None:
-        self.queries, self.samples = queries, samples
-        self.k, self.radii, self.record = k, radii, record
-        self.waiting = np.ones(len(queries), dtype=bool)
 
-    def run(self) -> None:
-        screens = self._screens()
-        while len(waiting := np.flatnonzero(self.waiting)):
-            few = min(len(waiting), len(self.samples) // self.k) <= tuning.DIRECT_ROWS
-            if few or cells(len(waiting), self.samples) <= tuning.DIRECT_CELLS:
-                self._measure_every_pair(waiting)
-            else:
-                self._use(next(screens), waiting)
+def _search(backlog: "Backlog", k: int, radii: Floats | None) -> None:
+    """Shortlist each query's k nearest samples, or those within its radius."""
+    samples = backlog.samples
 
-    def _screens(self) -> Iterator[Screen]:
-        samples, k = self.samples, self.k
+    def screens() -> Iterator[Screen]:
         if suits_a_tree(samples, k):
             yield Tree(samples, k)
-        kind = AbsoluteBounds if samples.distance == "manhattan" else SquareBounds
-        centre = _centre(samples.rows)
-        if samples.distance == "manhattan":
-            grid = GridBounds(samples.rows)
-            if grid.resolves(np.median(manhattan(_some(samples.rows), centre))):
-                yield Tiles(samples, k, grid, last_resort=False)
-        yield Tiles(samples, k, kind(centre, np.float32), last_resort=False)
-        # Rounding grows with the distance from the centre, so move it to where it is needed.
-        centre = _centre(self.queries.rows[self.waiting])
-        yield Tiles(samples, k, kind(centre, np.float64), last_resort=True)
+        for bounds in quick_bounds(samples):
+            yield Tiles(samples, k, bounds, last_resort=False)
+        yield Tiles(samples, k, finest_bounds(backlog.queries[backlog.waiting]), last_resort=True)
 
-    def _use(self, screen: Screen, waiting: Ints) -> None:
-        hopeless = Event()
+    def candidates(task: Ints, rows: Floats) -> Iterator[Candidates]:
+        gaps = None if radii is None else gaps_at(radii[task], samples.distance)
+        return screen.candidates(rows, gaps)
+
+    def limits(task: Ints, distances: Floats) -> Floats:
+        return kth_limits(distances, k) if radii is None else radii[task]
+
+    untried = screens()
+    while count := len(backlog.waiting):
+        if is_direct(count, samples, k):
+            backlog.measure_every_pair(limits)
+        else:
+            screen = next(untried)
+            backlog.screen(candidates, screen.task_size)
+
+
+class Backlog:
+    """The queries that have yet to get a shortlist. `record` is given each, on any thread."""
+
+    def __init__(
+        self, queries: Points, samples: Points, record: Callable[[Shortlist], None]
+    ) -> None:
+        self.queries, self.samples, self.record = queries, samples, record
+        self.settled = np.zeros(len(queries), dtype=bool)
+
+    @property
+    def waiting(self) -> Ints:
+        return np.flatnonzero(~self.settled)
+
+    def screen(
+        self, candidates: Callable[[Ints, Floats], Iterator[Candidates]], task_size: int
+    ) -> None:
+        hopeless, waiting = Event(), self.waiting
 
         def work(task: Ints) -> None:
             if hopeless.is_set():
                 return
             queries = self.queries[task]
             with np.errstate(over="ignore"):  # a row that overflows is left for the next screen
-                gaps = None if self.radii is None else gaps_at(self.radii[task], queries.distance)
-                for rows, owners, positions in screen.candidates(queries.rows, gaps):
+                for rows, owners, positions in candidates(task, queries.rows):
                     distances = queries.paired_distances(rows[owners], self.samples, positions)
                     self._settle(Shortlist(task[rows], owners, positions, distances))
-            if self.waiting[task].mean() > 0.75:
+            if self.settled[task].mean() < 0.25:
                 hopeless.set()
 
-        count = -(-len(waiting) // max(screen.task_size, 1))
+        count = -(-len(waiting) // max(task_size, 1))
         if worth_threads(cells(len(waiting), self.samples)):
             count = min(-(-count // THREADS) * THREADS, len(waiting))  # an even share for each
         # Every task draws on the whole file, so the first shows how the others would fare.
         self._run(work, [waiting[start::count] for start in range(count)])
 
-    def _measure_every_pair(self, waiting: Ints) -> None:
+    def measure_every_pair(self, limits: Callable[[Ints, Floats], Floats]) -> None:
         def work(task: Ints) -> None:
             distances = self.queries[task].distances_to(self.samples)
-            limits = kth_limits(distances, self.k) if self.radii is None else self.radii[task]
-            owners, positions = entries_within(distances, limits)
+            owners, positions = entries_within(distances, limits(task, distances))
             self._settle(Shortlist(task, owners, positions, distances[owners, positions]))
 
+        waiting = self.waiting
         self._run(work, [waiting[part] for part in blocks(len(waiting), len(self.samples))])
 
     def _settle(self, found: Shortlist) -> None:
         self.record(found)
-        self.waiting[found.queries] = False
+        self.settled[found.queries] = True
         progress.report(self._done())
 
     def _done(self) -> float:
-        return 1 - int(np.count_nonzero(self.waiting)) / len(self.waiting)
+        return int(np.count_nonzero(self.settled)) / len(self.settled)
 
     def _run(self, work: Callable[[Ints], None], tasks: list[Ints]) -> None:
         side_by_side(work, tasks, cells(sum(map(len, tasks)), self.samples), self._done)
-
-
-def _centre(rows: Floats) -> Floats:
-    """A median, which no outlier can drag away from the rest."""
-    some = np.sort(_some(rows), axis=0)
-    return np.asarray(some[len(some) // 2])
-
-
-def _some(rows: Floats) -> Floats:
-    return rows[:: max(1, len(rows) // ROWS_FOR_A_CENTRE)]
