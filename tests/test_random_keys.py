@@ -26,7 +26,7 @@ SEEDS = range(int(os.environ.get("NNTUI_RANDOM_SEEDS", "1")))
 BURSTS = 10
 SIZES = [(1, 1), (9, 4), (30, 8), (200, 3), (12, 50), (60, 18), (80, 24), (110, 36)]
 ANYWHERE = ["enter", "escape", "tab", "up", "down", "left", "right", "pagedown", "1", "é"]
-LEFT_ALONE = {"q", "ctrl+c", "ctrl+q", "ctrl+p"}
+QUIT = {"q", "ctrl+c", "ctrl+q"}
 
 
 def summary():
@@ -54,7 +54,7 @@ STARTS = {
 
 def keys_of(screen):
     own = screen.commands() if isinstance(screen, BaseScreen) else ()
-    return sorted({key for each in own for key in each.key.split(",")} - LEFT_ALONE) + ANYWHERE
+    return sorted({key for each in own for key in each.key.split(",")} - QUIT) + ANYWHERE
 
 
 @pytest.mark.parametrize("seed", SEEDS)

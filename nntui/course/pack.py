@@ -7,13 +7,11 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
-
 from nntui.course.lesson import FORMAT_VERSION, Choice, Fault, Lesson, Mistake, Pack, Step
 from nntui.datasets import Dataset
 from nntui.errors import InputError
 from nntui.experiments.examples import example
-from nntui.files import package_folder, write_atomically
+from nntui.files import decoded, package_folder, write_atomically
 from nntui.text import printable
 
 LARGEST_FILE = 1_000_000
@@ -101,8 +99,8 @@ def _parsed(path: Path) -> dict[str, Any]:
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise InputError("the file is over 1 MB; split it into several lessons")
-        text = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-        table: dict[str, Any] = _cleaned(tomllib.loads(str(text or "")))
+        text = decoded(path.read_bytes())
+        table: dict[str, Any] = _cleaned(tomllib.loads(text or ""))
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:

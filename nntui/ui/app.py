@@ -5,7 +5,9 @@ from functools import partial
 from typing import Any, ClassVar
 
 from textual.app import App, SystemCommand
+from textual.await_complete import AwaitComplete
 from textual.binding import Binding, BindingType
+from textual.command import CommandPalette
 from textual.screen import Screen
 
 from nntui.course.saved import Saved
@@ -14,6 +16,16 @@ from nntui.experiments.base import Request
 from nntui.ui.screens.base import BaseScreen
 from nntui.ui.screens.explorer import Explorer
 from nntui.ui.theme import THEMES
+
+
+class Palette(CommandPalette):
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Textual's paging crashes while the list is still being filled."""
+        return parameters not in [("page_up",), ("page_down",)]
+
+    def dismiss(self, result: None = None) -> AwaitComplete:
+        """A quick second Enter or Escape would close the screen underneath."""
+        return super().dismiss(result) if self.is_active else AwaitComplete()
 
 
 class NnApp(App[str]):
@@ -39,13 +51,21 @@ class NnApp(App[str]):
         self.push_screen(self.first_screen())
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        async def run(owner: Screen[Any] | App[str], action: str) -> None:
+            if screen.is_active:
+                await owner.run_action(action)
+
         commands = screen.commands() if isinstance(screen, BaseScreen) else ()
         for each in {each.action: each for each in reversed([*commands])}.values():
             action, key = each.action, each.key_display or each.key
             if action != "command_palette":
                 owner = screen if hasattr(screen, f"action_{action.split('(')[0]}") else self
                 title = each.description.split(";")[0]
-                yield SystemCommand(title, f"Key: {key}", partial(owner.run_action, action))
+                yield SystemCommand(title, f"Key: {key}", partial(run, owner, action))
+
+    def action_command_palette(self) -> None:
+        if not isinstance(self.screen, Palette):
+            self.push_screen(Palette(id="--command-palette"))
 
     def action_invert(self) -> None:
         self.theme = THEMES[self.current_theme.dark].name

@@ -13,6 +13,7 @@ from rich.text import Text
 from nntui.datasets import Dataset
 from nntui.plots.chart import FADED, Chart, Span, class_role, class_shape
 from nntui.plots.draw import draw, legend_lines
+from nntui.text import cells
 
 Piece = str | Text | tuple[str, str]
 Draw = Callable[[int, int], Sequence[Text]]
@@ -46,7 +47,11 @@ def shortened(text: str, width: int) -> str:
 
 
 def name_of(dataset: Dataset, label: int, width: int = 14) -> str:
-    return shortened(dataset.class_names[label], width)
+    """A long name keeps its end, which is often all that tells it from the others."""
+    name = dataset.class_names[label]
+    if width < 10 or cells(name) <= width:
+        return shortened(name, width)
+    return shortened(name, width - cells(name[-3:])) + name[-3:]
 
 
 def badge(dataset: Dataset, label: int, width: int = 14) -> Text:

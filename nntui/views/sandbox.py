@@ -1,6 +1,7 @@
 """The sandbox's state, and its panels: the canvas beside the stepper's own."""
 
 from dataclasses import replace
+from functools import partial
 
 from rich.text import Text
 
@@ -93,7 +94,9 @@ class Sandbox:
             problem = str(error)
         shaded = f"sets at ε {brief(self.settings.epsilon)}: ░ many, blank empty"
         note = {"prediction": "shaded by the prediction", "set": shaded}.get(self.shading, "")
-        canvas = Panel(self._selection(), self._canvas_lines, note)
+        canvas = Panel(
+            self._selection(), partial(self._canvas_lines, self.sketch, self.selected), note
+        )
         if not (view := self.view):
             blank = dict.fromkeys(("table", "outcome"), prose(""))
             return {
@@ -135,19 +138,22 @@ class Sandbox:
         what = "◎ test point" if self.selected is None else f"Row {self.selected}"
         return f"{what} at ({brief(x)}, {brief(y)})"
 
-    def _canvas_lines(self, width: int, height: int) -> list[Text]:
-        canvas, marks = Canvas.of(self.sketch, width, height), {}
+    def _canvas_lines(
+        self, sketch: Sketch, selected: int | None, width: int, height: int
+    ) -> list[Text]:
+        """Draws the sketch that `self.view` was made from: a resize can come before a redraw."""
+        canvas, marks = Canvas.of(sketch, width, height), {}
         if self.view:
             chosen = self.view.chosen
             nearest = {"d": chosen.nearest_different, "s": chosen.nearest_same}
             marks = {point: glyph for glyph, point in nearest.items() if point is not None}
-        return canvas.lines(self.sketch, self._shades(canvas), marks, self.selected)
+        return canvas.lines(sketch, self._shades(sketch, canvas), marks, selected)
 
-    def _shades(self, canvas: Canvas) -> list[int]:
+    def _shades(self, sketch: Sketch, canvas: Canvas) -> list[int]:
         """The regions do not depend on the test point, so moving it costs nothing here."""
         if not self.view or self.shading == "nothing":
             return []
-        key = self.sketch.places, self.sketch.labels, self.settings, self.shading, canvas
+        key = sketch.places, sketch.labels, self.view.run.settings, self.shading, canvas
         if self._shaded[0] != key:
             self._shaded = (
                 key,

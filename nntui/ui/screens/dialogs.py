@@ -15,6 +15,7 @@ from textual.widgets import Input, OptionList
 
 from nntui.errors import InputError
 from nntui.text import printable
+from nntui.ui.widgets.paged_list import PagedList
 from nntui.ui.widgets.panel import PanelView
 from nntui.views.lines import Panel, columns, line, prose, wrap
 
@@ -100,7 +101,7 @@ class Menu(Dialog[int]):
         self.heading, self.entries, self.current, self.text = title, entries, current, text
 
     def compose(self) -> ComposeResult:
-        entries = OptionList(*map(Content, self.entries), compact=True)
+        entries = PagedList(*map(Content, self.entries), compact=True)
         entries.highlighted = self.current
         text = [PanelView(prose("", self.text, ""), classes="text")] if self.text else []
         yield self.box(self.heading, "⏎ choose · esc cancel", *text, entries)
