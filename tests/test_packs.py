@@ -149,3 +149,14 @@ async def test_an_unwritable_home_does_not_stop_the_app(tmp_path):
     async with using(lambda: CourseScreen(load_pack(), 0)) as user:
         await user.press("enter", "escape")
         assert "1/5" in user.sees and "cannot be saved" in user.told
+
+
+def test_the_app_recalls_the_last_birthday_and_a_report_does_not(nntui, monkeypatch):
+    opened = []
+    monkeypatch.setattr("nntui.cli.output.require_terminal", lambda instead: None)
+    monkeypatch.setattr("nntui.ui.app.run_app", lambda first, saved: opened.append(first().request))
+    Saved().remember_birthday(705)
+    nntui()
+    nntui("--seed", 0)
+    assert [request.settings.seed for request in opened] == [705, 0]
+    assert "for seed 0" in nntui("--report").out

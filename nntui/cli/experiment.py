@@ -107,7 +107,7 @@ def start(algorithm: Algorithm, **given: Any) -> None:
         return
     from nntui.ui.app import launch  # Textual is slow to import, and a report never needs it
 
-    launch(request, given["sample"] or 1)
+    launch(request, given["sample"] or 1, recall_birthday=given["seed"] is None)
 
 
 def _load(sources: list[str], given: dict[str, Any]) -> tuple[Dataset, ...]:

@@ -1,6 +1,7 @@
 """The app itself: themes, the command palette and the way in. Screens do the rest."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
 
@@ -12,7 +13,7 @@ from textual.screen import Screen
 
 from nntui.course.saved import Saved
 from nntui.errors import InputError
-from nntui.experiments.base import Request
+from nntui.experiments.base import BIRTHDAYS, Request
 from nntui.ui.screens.base import BaseScreen
 from nntui.ui.screens.explorer import Explorer
 from nntui.ui.theme import THEMES
@@ -40,9 +41,9 @@ class NnApp(App[str]):
         Binding("ctrl+c", "quit", "Quit", show=False, priority=True),
     ]
 
-    def __init__(self, first_screen: Callable[[], BaseScreen]) -> None:
+    def __init__(self, first_screen: Callable[[], BaseScreen], saved: Saved | None = None) -> None:
         super().__init__()
-        self.first_screen, self.saved = first_screen, Saved()
+        self.first_screen, self.saved = first_screen, saved or Saved()
         for theme in THEMES:
             self.register_theme(theme)
         self.theme = THEMES[0].name
@@ -71,13 +72,16 @@ class NnApp(App[str]):
         self.theme = THEMES[self.current_theme.dark].name
 
 
-def run_app(first_screen: Callable[[], BaseScreen]) -> None:
-    app = NnApp(first_screen)
+def run_app(first_screen: Callable[[], BaseScreen], saved: Saved | None = None) -> None:
+    app = NnApp(first_screen, saved)
     if problem := app.run():
         raise InputError(problem)
     if app.return_code:
         raise SystemExit(app.return_code)
 
 
-def launch(request: Request, sample: int) -> None:
-    run_app(lambda: Explorer(request, sample))
+def launch(request: Request, sample: int, recall_birthday: bool) -> None:
+    saved = Saved()
+    if recall_birthday and saved.birthday in BIRTHDAYS:
+        request = replace(request, settings=replace(request.settings, seed=saved.birthday))
+    run_app(lambda: Explorer(request, sample), saved)

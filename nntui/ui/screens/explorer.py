@@ -67,6 +67,7 @@ class Explorer(Stepper):
 
     def on_key(self) -> None:
         self.query("#welcome").set(display=False)
+        self.app.clear_notifications()
 
     def on_mount(self) -> None:
         if self.view:
@@ -115,7 +116,7 @@ class Explorer(Stepper):
             self.runs = {}
         self.request, self.view, self.about = request, view, view.about
         self.runs[view.dataset] = view.run
-        if view.dataset.notes and not (old and old.dataset is view.dataset):
+        if view.dataset.notes and old is None:  # the file screen shows these itself
             self.notify(" ".join(view.dataset.notes), markup=False, timeout=8)
         if not self.guest and request.settings.seed in BIRTHDAYS:
             self.saved.remember_birthday(request.settings.seed)
