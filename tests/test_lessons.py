@@ -17,7 +17,7 @@ from nntui.experiments.conformal import SETTINGS, run
 from nntui.ui.screens.course import CourseScreen
 from nntui.ui.screens.player import PracticeScreen
 from nntui.views.base import Fact
-from nntui.views.facts import costs
+from nntui.views.run_facts import costs
 from tests.driving import LARGE, SMALL, request_for, using
 
 PACK = load_pack()

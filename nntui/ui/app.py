@@ -80,7 +80,7 @@ def run_app(first_screen: Callable[[], BaseScreen], saved: Saved | None = None) 
         raise SystemExit(app.return_code)
 
 
-def launch(request: Request, sample: int, recall_birthday: bool) -> None:
+def launch(request: Request, sample: int, recall_birthday: bool = False) -> None:
     saved = Saved()
     if recall_birthday and saved.birthday in BIRTHDAYS:
         request = replace(request, settings=replace(request.settings, seed=saved.birthday))

@@ -24,6 +24,7 @@ class Jump(NamedTuple):
 
 
 Value = int | float | str | Share | frozenset[str]
+Slips = list[tuple[Value, str]]
 
 
 class Fact(NamedTuple):

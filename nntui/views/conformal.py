@@ -206,12 +206,12 @@ class ConformalView(View):
         seen = self.position + 1
         steps, averages = np.arange(1, seen + 1), self.run.running_false_p_values[:seen]
         series = [
-            Series("points", steps, self.run.true_p_values[:seen], "class0", "●"),
-            Series("line", steps[: len(averages)], averages, "class1"),
+            Series("points", steps, self.run.true_p_values[:seen], "class0", "●", "true label"),
+            Series("line", steps[: len(averages)], averages, "class1", label="average false"),
         ]
-        title = "● p-value of the true label   ⠒⠒ average false p-value"
+        title = "p-values so far"
         limits = (0, self.count)
-        return chart_panel(Chart(title, "test sample", "p", series, limits, (0, 1), whole_x=True))
+        return chart_panel(Chart(title, "sample", "p", series, limits, (0, 1), whole_x=True))
 
 
 VIEW = ConformalView

@@ -94,9 +94,9 @@ def columns(
 
 
 def bar(share: float, width: int) -> str:
-    """A horizontal bar, in eighths of a cell, that is never quite empty."""
-    whole, eighths = divmod(max(1, round(share * width * 8)), 8)
-    return "█" * whole + " ▏▎▍▌▋▊▉"[eighths].strip()
+    """A horizontal bar, in halves of a cell, that is never quite empty."""
+    whole, half = divmod(max(1, round(share * width * 2)), 2)
+    return "━" * whole + "╸" * half
 
 
 def sparkline(values: Sequence[float], top: float) -> str:

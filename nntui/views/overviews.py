@@ -9,9 +9,9 @@ from rich.text import Text
 from nntui.report.blocks import both
 from nntui.report.conformal_charts import online_check
 from nntui.text import brief
-from nntui.views.facts import costs
 from nntui.views.lines import Panel, Piece, badge, chart_panel, columns, line, name_of, verdict
 from nntui.views.neighbours import coordinates
+from nntui.views.run_facts import costs
 
 if TYPE_CHECKING:
     from nntui.views.conformal import ConformalView
