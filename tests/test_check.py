@@ -44,6 +44,12 @@ def p_values(*mistakes, name="iris", **split):
         lambda p: pd.DataFrame(p).to_csv(),
         lambda p: pd.DataFrame(p).to_csv(index=False),
         lambda p: pd.DataFrame(p).to_string(),
+        lambda p: pd.DataFrame(p).assign(true=np.arange(38) % 3).to_csv(index=False),
+        lambda p: p.ravel(),
+        lambda p: "\n".join(map(str, p.flat)),
+        lambda p: "\n".join(f"Sample {at}: {row}" for at, row in enumerate(p)),
+        lambda p: "\n".join(str(dict(enumerate(row))) for row in p),
+        lambda p: str([dict(zip(np.arange(3), row, strict=True)) for row in p]),
         lambda p: pd.DataFrame(p, columns=["a", "b", "c"]).to_csv(sep=";", decimal=","),
     ],
 )
@@ -113,7 +119,8 @@ def test_no_cause_is_invented(check):
     [
         (np.zeros((5, 3)), "5 × 3, but iris needs 38 × 3"),
         (np.zeros((38, 2)), "38 × 2"),
-        (np.zeros(38), "shape (38,)"),
+        (np.zeros(38), "1 × 38"),
+        (np.zeros((38, 3, 1)), "shape (38, 3, 1)"),
         (np.zeros((0, 3)), "0 values"),
         (np.zeros((10_000, 3)), "30,000 values"),
         (np.full((38, 3), np.nan), "'nan'"),

@@ -62,6 +62,18 @@ def verdicts(*cells):
         ("iris: error 0.0263 (sklearn: 0.0526)", IRIS),
         ("Iris errors: 1.0\nIris: 37/38 correct", IRIS),
         ("Iris\nSample 1: false p 0.0088\nAverage false p 0.012", {"iris_false_p": 0.012}),
+        ("The number of errors on iris is 1 and the test error rate is 2.63", IRIS),
+        ("Iris\nError rate: 0.0263\nError rate for class 1: 0.077", IRIS),
+        ("Iris\nSum of false p-values: 0.91\nMean false p-value: 0.012", {"iris_false_p": 0.012}),
+        ("iris error without scaling: 0.0263\niris error after scaling: 0.0789", IRIS),
+        ("iris error: 0.0263\niris error (Manhattan): 0.0789\niris error over 9 seeds: 0.04", IRIS),
+        ("Iris\nError rate: 0.0263\nSignificance level: 0.1\nError rate: 0.0789", IRIS),
+        ("iris error: 0.0263\n   epsilon  error rate\n0     0.05    0.078947", IRIS),
+        (
+            "                 error\ndataset    k          \niris       1  0.026316\n"
+            "           3  0.052632\nionosphere 1  0.136364\n           3  0.159091",
+            ERRORS | K3,
+        ),
         ("iris test error rate: 0", {"iris_error": 0}),
         ("Iris test set score: 0.9737", IRIS),
         ("Average false p-value (iris): 0.0120\nAvg. false p value ionosphere 0.0636", FALSE_P),
@@ -103,6 +115,15 @@ def test_printed_lines(printed, expected):
         ("On iris, 2.63% of the test samples were misclassified, using 75% for training.", IRIS),
         ("For iris I hold out 25% of the data and the error rate is 0.0263.", IRIS),
         ("## 2.1 Iris error rate\nGuessing would have an error rate of 67%.", {}),
+        ("Give the error rate for iris and ionosphere (65%), and for K=3 (20%).", {}),
+        ("The error rate on iris is worth 30% of the marks.", {}),
+        ("I get over 90% accuracy on iris, and an error rate below 0.2 on ionosphere.", {}),
+        ("On iris the average false $p$-value is $\\approx 0.0120$.", {"iris_false_p": 0.012}),
+        (
+            "The error rates for iris and ionosphere are 0.0263 and 0.1364 respectively, and the "
+            "average false p-values are 0.0120 and 0.0636.",
+            ERRORS | FALSE_P,
+        ),
         ("<h2>Iris</h2>\n<td>error rate</td><td>0.0263</td>", IRIS),
         ("I define 0/0 as 0, to avoid a division error on iris in Python 3.11.", {}),
         (
@@ -173,6 +194,17 @@ RUN = "def run(X, y, k=1):\n    return np.mean(predict(X, k) != y)\n"
         ),
         ([code("%%time\n!ls\nprint('error', nn(a))", "error 0.0263\nWall time: 0.5 s")], IRIS),
         ([code("print('iris error', err)")], {}),
+        (
+            [
+                code(
+                    "def err(a, b, c, d, k=1): return f(a, k)\n"
+                    + SPLIT_IRIS.replace("a, b, c, d", "s")
+                ),
+                code("err(*s)", value="0.0263"),
+                code("err(*s, 3)", value="0.0526"),
+            ],
+            IRIS | {"iris_error_k3": 0.0526},
+        ),
     ],
 )
 def test_code_tells_what_a_value_is(cells, expected):
@@ -293,6 +325,17 @@ def test_a_short_number_in_an_output_backs_no_longer_one():
 def test_a_result_for_no_named_data_set_is_unclear():
     found = claimed(code("f()", "Error rate: 0.0263"))
     assert [type(found[column]) for column in ERRORS] == [Doubt, Doubt]
+
+
+def test_a_result_on_scaled_features_alone_is_unclear_not_wrong():
+    scaled = code("z = StandardScaler().fit_transform(a)\nprint('error', nn(z))", "error 0.1053")
+    assert verdicts(START, scaled)["iris_error"] == "unclear"
+    assert claimed(code("print('error', nn(a))", "error 0.0263"), scaled) == IRIS
+
+
+def test_a_number_under_an_unknown_label_is_unclear_not_missing():
+    found = verdicts(START, code("f()", "Fehlerquote Iris: 0.0263"))
+    assert [found[each] for each in ERRORS | FALSE_P] == ["unclear", *["missing"] * 3]
 
 
 def test_a_result_only_in_markdown_is_pointed_out_and_earns_its_mark():

@@ -72,6 +72,9 @@ class Checked(NamedTuple):
 
 
 def check(matrix: Matrix, dataset: Dataset, stated: Stated) -> Checked:
+    count = len(dataset.classes)
+    if 1 in matrix.values.shape and matrix.values.size % count == 0:  # the rows, end to end
+        matrix = Matrix(*(each.reshape(-1, count) for each in matrix))
     matches = list(_matches(matrix, dataset, stated))
     suspects = swapping(program.RANK, dataset)
     for size in range(DEEPEST + 1):

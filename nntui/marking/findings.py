@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from nntui.marking.cells import Cell, Line
 from nntui.marking.claims import Claim
-from nntui.marking.sentences import Reading, readings
+from nntui.marking.rows import RULE, read_lines
+from nntui.marking.sentences import Reading
 from nntui.marking.tracing import Tracer, parse
 from nntui.marking.values import UNKNOWN, Origin, Value, merged
 from nntui.marking.vocabulary import RESULTS, Meaning, named
@@ -15,7 +16,8 @@ from nntui.marking.vocabulary import RESULTS, Meaning, named
 _HEADING = re.compile(r" {0,3}(#{1,6})(.*)|<h([1-6])>(.*)|\*\*([^*]+)\*\*:? *$")
 _NUMBERING = re.compile(r"^([#* ]*)[1-9]\d?(?:\.\d\d?)+[.):]? (?=[A-Z])")
 _WORDS = re.compile(r"[^\W\d_]{2,}")
-_RULE = re.compile(r"[-=+|: ─│┼]*")
+# The shares of the marks, as they stand in a pasted brief.
+_WEIGHT = re.compile(r"[(\[](?:65|35|20) ?%[)\]]")
 
 
 class Finding(NamedTuple):
@@ -38,6 +40,7 @@ class Reader:
     def __init__(self, cells: list[Cell]) -> None:
         self.tracer = Tracer()
         self.findings: list[Finding] = []
+        self.unlabelled: list[Finding] = []  # numbers that nothing says the quantity of
         self.shown: list[Claim] = []  # every number in an output, whatever it means
         self._headings: dict[int, Meaning] = {}  # by level
         for cell in cells:
@@ -57,8 +60,11 @@ class Reader:
 
     def _markdown(self, cell: Cell) -> None:
         label = earlier = Meaning()
-        lines = [line._replace(text=_NUMBERING.sub(r"\1", line.text)) for line in cell.lines]
-        for line, found in _read_lines(lines):
+        lines = [
+            line._replace(text=_WEIGHT.sub("", _NUMBERING.sub(r"\1", line.text)))
+            for line in cell.lines
+        ]
+        for line, found in read_lines(lines):
             said = named(line.text)
             if heading := _HEADING.match(line.text):
                 self._enter(len(heading[1] or "") or int(heading[3] or 7), said)
@@ -86,7 +92,7 @@ class Reader:
         of_cell = Meaning(mentioned.pop() if len(mentioned) == 1 else "")
         around = of_cell.otherwise(self._section._replace(library=""))
         above = previous = Meaning()  # what the lines so far announced, and the last of them alone
-        for line, found in _read_lines(cell.lines):
+        for line, found in read_lines(cell.lines):
             values = _unknowns(last.pieces()) if line.is_value else behind.get(line.number, [])
             for index, reading in enumerate(found):
                 value = values[index] if len(values) == len(found) else merged(values)
@@ -96,72 +102,35 @@ class Reader:
                 )
                 self.shown += reading.claims
                 self._add(reading, meaning, f"cell {cell.number}, output line {line.number}", value)
-            if not _RULE.fullmatch(line.text):
+            if not RULE.fullmatch(line.text):
                 said = named(line.text)
                 is_label = not found and not re.search(r"\(\d+,|: *\d|\[", line.text)
                 previous = said if is_label else Meaning()
                 if is_label and any(said):
                     above = said._replace(library="").otherwise(above._replace(quantity=""))
-                above = above._replace(dataset=said.dataset or above.dataset)
+                if said.dataset:
+                    above = above._replace(dataset=said.dataset, variant=said.variant * is_label)
+                if said.is_setting:  # "Significance level: 0.05" holds for the lines below
+                    above = above._replace(variant=said.variant)
 
     def _add(
         self, reading: Reading, meaning: Meaning, source: str, value: Value | None = None
     ) -> None:
+        origins = value.origins if value else frozenset()
+        found = [
+            Finding(claim._replace(source=source), meaning, value is not None, origins)
+            for claim in reading.claims
+            if claim.value <= 1
+        ]
         if meaning.quantity in RESULTS:
-            origins = value.origins if value else frozenset()
-            self.findings += [
-                Finding(claim._replace(source=source), meaning, value is not None, origins)
-                for claim in reading.claims
-                if claim.value <= 1
-            ]
+            self.findings += found
+        elif not meaning.quantity:
+            self.unlabelled += found
 
 
 def _offered(context: Meaning, reading: Reading) -> Meaning:
     """A number with an unknown label of its own does not take the quantity named further up."""
     return context if reading.bare else context._replace(quantity="")
-
-
-def _read_lines(lines: list[Line]) -> Iterator[tuple[Line, list[Reading]]]:
-    """A table's cell is read together with its column's header and the labels of its row."""
-    header: list[str] = []
-    for line in lines:
-        found = readings(line.text) if re.search(r"\d", line.text) else []
-        cells = _table_cells(line.text)
-        if not line.text.strip():
-            header = []
-        elif found and header and len(cells) > 1 and len(cells) - len(header) in (0, 1):
-            # pandas leaves its column of row labels without a header.
-            found = _read_row([""] * (len(cells) - len(header)) + header, cells)
-        elif (
-            not found
-            and not _RULE.fullmatch(line.text)
-            and not (header and len(cells) == len(header))
-        ):
-            is_row = len(cells) > 1 or line.text.startswith("  ")
-            header = cells if is_row and any(any(named(cell)) for cell in cells) else []
-        yield line, found
-
-
-def _table_cells(text: str) -> list[str]:
-    cells = (
-        text.strip().strip("|│").split("|") if "|" in text else re.split(r" {2,}|│", text.strip())
-    )
-    return [cell.strip() for cell in cells]
-
-
-def _read_row(header: list[str], cells: list[str]) -> list[Reading]:
-    texts = [f"{name}: {cell}" for name, cell in zip(header, cells, strict=True)]
-    found = [readings(text) for text in texts]
-    labels = [
-        named(cell).otherwise(named(text)._replace(quantity=""))
-        for cell, text, each in zip(cells, texts, found, strict=True)
-        if not each
-    ]
-    return [
-        reading._replace(meaning=reading.meaning.otherwise(*labels), bare=True)
-        for each in found
-        for reading in each
-    ]
 
 
 def _unknowns(pieces: list[Value]) -> list[Value]:

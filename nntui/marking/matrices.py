@@ -13,6 +13,7 @@ from nntui.errors import InputError
 from nntui.marking.claims import NOISE, parse_claim
 
 MOST_VALUES = 20_000
+_NOT_VALUES = re.compile(r"np\.(?:float|int)\d+|(?<![^\s(,])[^\s:(,]+\)?:|[(),]")
 SHAPE = "a row for each test sample and a column for each label"
 
 
@@ -48,20 +49,21 @@ def _saved_array(path: Path) -> list[list[str]]:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except (ValueError, EOFError, SyntaxError):
         raise InputError(f"{path} is not an array of numbers saved by np.save") from None
-    if array.ndim != 2 or array.dtype.kind not in "fiu":
+    if array.ndim not in (1, 2) or array.dtype.kind not in "fiu":
         raise InputError(
             f"{path} holds {array.dtype} of shape {array.shape}; it should have {SHAPE}"
         )
     _require_small(path, array.size)
-    return [[str(value) for value in row] for row in array]
+    return [[str(value) for value in row] for row in np.atleast_2d(array)]
 
 
 def _typed_rows(path: Path) -> list[list[str]]:
     cells = read_cells(path)
     text = " ".join(cell for row in cells.rows for cell in row)
-    if text.startswith(("[", "array([")):  # as Python prints it: the brackets mark the rows
-        text = re.sub(r"array|np\.float\d+|dtype=\w+|[(),\[]", " ", text)
-        rows = [row for part in text.split("]") if (row := part.split())]
+    if bracketed := re.findall(r"[\[{]([^\[\]{}]*)[\]}]", text):  # as Python prints its rows
+        rows = [_NOT_VALUES.sub(" ", part).split() for part in bracketed]
+        if re.search(r"\] ?\.\.\.", text):
+            rows.append(["..."])
         places = [f"row {number}" for number in range(1, len(rows) + 1)]
     else:
         body = cells.body()
@@ -80,11 +82,18 @@ def _typed_rows(path: Path) -> list[list[str]]:
                 f"should have {SHAPE}"
             )
     is_index = len(rows) > 1 and len(rows[0]) > 1 and _is_header([row[0] for row in rows])
-    return [row[is_index:] for row in rows]
+    columns = list(zip(*rows, strict=True))[is_index:]
+    kept = [column for column in columns if not _holds_labels(column)] or columns
+    return [list(row) for row in zip(*kept, strict=True)]
+
+
+def _holds_labels(column: tuple[str, ...]) -> bool:
+    """The true or predicted labels, saved beside the p-values."""
+    return len(set(column)) > 1 and all(re.fullmatch(r"-?\d+|[A-Za-z-]+", cell) for cell in column)
 
 
 def _is_header(cells: list[str]) -> bool:
     """Names, or whole numbers that all differ: labels or row numbers."""
-    if all(re.fullmatch(r"[-+]?\d+(?:\.0)?", cell) for cell in cells):
+    if all(re.fullmatch(r"[-+]?\d+(?:\.0)?|[A-Za-z_]+", cell) for cell in cells):
         return len(set(cells)) == len(cells)
     return all(not re.search(r"\d[.,/]\d", cell) and to_float(cell) is None for cell in cells[-2:])

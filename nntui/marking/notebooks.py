@@ -19,7 +19,7 @@ from nntui.marking.values import Origin
 from nntui.marking.vocabulary import ACCURACY, FALSE_P
 from nntui.text import listing
 
-MOST_CANDIDATES = 8
+MOST_CANDIDATES, MOST_COMPARED = 8, 200
 
 
 def submission_from(id: str, content: bytes) -> Submission:
@@ -41,6 +41,7 @@ def submission_from(id: str, content: bytes) -> Submission:
     for number in NUMBERS:
         if claim := _claim(number, about[number], submission, reader):
             submission.claims[number] = claim
+    submission.claims |= _overlooked(submission, reader)
     typed = [
         f"{number.title} ({claim.source})"
         for number, claim in submission.claims.items()
@@ -61,8 +62,35 @@ def _is_backed(claim: Claim, shown: list[Claim]) -> bool:
     )
 
 
+def _overlooked(submission: Submission, reader: Reader) -> dict[Number, Doubt]:
+    """A number that may stand under an unknown label is left to the marker, not called missing."""
+    tried = {number.k for number in submission.claims}
+    taken = [form for each in reader.findings for form in (each.claim, each.claim.complement())]
+    taken = taken[-MOST_COMPARED:]
+    loose = [
+        each
+        for each in reader.unlabelled[-MOST_COMPARED:]
+        if not any(map(each.claim.same_as, taken))
+    ]
+    doubts = {}
+    for number in NUMBERS:
+        is_due = number.k in {1, *tried}
+        found = [
+            each
+            for each in loose
+            if each.meaning.dataset == number.dataset
+            and (each.meaning.k == str(number.k) if each.meaning.k else is_due)
+        ]
+        if found and number not in submission.claims:
+            doubts[number] = Doubt("it may be a number with no known label", (*_distinct(found),))
+    return doubts
+
+
 def _about(number: Number, findings: list[Finding], dataset: str) -> list[Finding]:
-    """What the notebook gives for a number. A library's result counts only if it stands alone."""
+    """What the notebook gives for a number.
+
+    A library's result, or a further experiment's, counts only if it stands alone.
+    """
 
     def is_about(finding: Finding) -> bool:
         meaning = finding.meaning
@@ -70,6 +98,8 @@ def _about(number: Number, findings: list[Finding], dataset: str) -> list[Findin
         return meaning.dataset == dataset and k == (number.k and str(number.k))
 
     found = [each for each in findings if is_about(each)]
+    standard = [each for each in found if not each.meaning.is_variant]
+    found = standard if standard or number.k == 3 else found
     own = [each for each in found if each.meaning.library != "yes"]
     # Beside results of the student's own, a library's 3-NN is no attempt at the easier option.
     only_compares = number.k == 3 and any(each.meaning.library != "yes" for each in findings)
@@ -122,6 +152,8 @@ def _claim(
             if loose
             else None
         )
+    if found[0].meaning.is_variant:
+        return Doubt("it seems to come from a variant of the method", (*_distinct(found),))
     split = submission.splits[number.dataset]
     if isinstance(split, Stated):
 

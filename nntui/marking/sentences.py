@@ -36,6 +36,9 @@ _LEADS_TO_NUMBER = re.compile(
     r"roughly|only|just|exactly|gives?|gets?|got|gave|equals?|rate|set|dataset|vs|versus)) ?$"
 )
 _OPERAND_BEFORE = re.compile(r"(?:\b(?:1|100%?|1\.0) ?[-−] ?|[ (\[]-|± ?|\+/- ?)$")
+_BOUND = re.compile(
+    r"(?:\b(?:over|above|below|under|than|at least|at most|within|up to)|(?<![-=>])[<>≤≥]=?) ?$"
+)
 _OPERAND = re.compile(r"(?:1|1\.0|100%?) ?[-−] ?[\d(a-z]")
 _SENTENCE_END = re.compile(r"(?<!i\.e)(?<!approx)(?<!vs)(?<!no)(?<!avg)(?<!ave)[.!?] ")
 
@@ -78,6 +81,8 @@ def _mentions(text: str, words: list[Word]) -> tuple[list[_Mention], list[Word]]
         is_setting = label and label.kind != "veto" and ":" not in link and len(numbers) > 1
         if is_setting or not _could_be_result(found, before):
             spent.add(label)
+            if re.search(r"(?:[:=]| is| was) ?$", before):
+                spent.update(_answered(words, mentions[-1].end if mentions else 0, start))
         elif mentions and _SAME_AGAIN.fullmatch(text[mentions[-1].end : start]):
             mentions[-1] = _Mention([*mentions[-1].texts, found[0]], mentions[-1].start, end)
         else:
@@ -85,12 +90,18 @@ def _mentions(text: str, words: list[Word]) -> tuple[list[_Mention], list[Word]]
     return mentions, [word for word in words if word not in spent]
 
 
+def _answered(words: list[Word], start: int, end: int) -> list[Word]:
+    """In "the number of errors is 2 and the error rate is 0.05", the 2 uses up its own label."""
+    goes_on = any(word.kind == "quantity" and word.start > end for word in words)
+    return [word for word in words if goes_on and word.kind == "veto" and start <= word.start < end]
+
+
 def _could_be_result(found: re.Match[str], before: str) -> bool:
-    """Not a timing, a share of the data, an operand of `1 - x`, or a count."""
+    """Not a timing, a share of the data, a bound, an operand of `1 - x`, or a count."""
     text, (start, end) = found.string, found.span()
     if _UNIT.match(text, end) or _SHARE_OF_DATA.match(text, end):
         return False
-    if _OPERAND_BEFORE.search(before) or _OPERAND.match(text, start):
+    if _BOUND.search(before) or _OPERAND_BEFORE.search(before) or _OPERAND.match(text, start):
         return False
     if re.search(r"(?:errors|mistakes)[:= ]*$", before) and re.fullmatch(r"[1-9]\d*\.0", found[0]):
         return False
@@ -105,6 +116,7 @@ def _read(text: str, all_words: list[Word]) -> Iterator[Reading]:
     mentions, words = _mentions(text, all_words)
     about_validity = any(word.kind == "validity" for word in all_words)
     queued: dict[str, list[str]] = {}
+    shared: list[str] = []
     running, start = Meaning(), 0
     for index, mention in enumerate(mentions):
         stop = mentions[index + 1].start if index + 1 < len(mentions) else len(text)
@@ -113,6 +125,12 @@ def _read(text: str, all_words: list[Word]) -> Iterator[Reading]:
         bare, own = _is_bare(text, start, mention.start, before), meaning_of(before)
         trailing, start = _trailing(text, mention.end, after, own)
         own = own.otherwise(trailing)
+        if datasets := values_of(before, "dataset"):
+            shared = datasets
+        elif (
+            own.quantity and not queued.get("dataset") and len(mentions) - index == len(shared) > 1
+        ):
+            queued["dataset"] = [*shared]  # "…, and the false p-values are c and d"
         for kind in ("dataset", "quantity", "k"):
             if len(values := values_of(before, kind)) > 1 and not getattr(own, kind):
                 # "iris and ionosphere: a and b" shares them out; otherwise the nearest counts.

@@ -26,6 +26,7 @@ LIBRARY = re.compile(
     r"(?:K|Radius)Neighbors(?:Classifier|Regressor)|NearestNeighbors|c?KDTree|BallTree|"
     r"[IT]cpClassifier|ConformalClassifier|WrapClassifier|MapieClassifier"
 )
+RESCALERS = re.compile(r"[A-Z]\w+Scaler|Normalizer|PCA")
 SHUFFLES = {"shuffle", "permutation", "ShuffleSplit", "KFold", "train_test_split"}
 Scope = dict[str, Value]
 
@@ -180,7 +181,7 @@ class Tracer:
         name = method.attr if method else getattr(node.func, "id", "")
         name, place = self.aliases.get(name, name), f"cell {self.cell}, line {node.lineno}"
         owner = self._value(method.value, scope) if method else Value()
-        arguments = [self._value(each, scope) for each in node.args]
+        arguments = [value for each in node.args for value in self._arguments(each, scope)]
         options = {each.arg or "**": self._value(each.value, scope) for each in node.keywords}
         given = merged([*arguments, *options.values()])
         if given.datasets:  # a model that is given data has turned to those data
@@ -189,7 +190,7 @@ class Tracer:
         if method and name == "fit":
             self._assign(method.value, result, scope)
         if name == "train_test_split" and (method or not is_own):
-            return self._split(merged(arguments), options, place)
+            return sequence([self._split(merged(arguments), options, place)] * 2 * len(arguments))
         if name in SHUFFLES:
             origin = Origin(given.datasets, Doubt(f"the split in {place} is hand-made"))
             result = result._replace(origins=frozenset([origin]))
@@ -205,8 +206,18 @@ class Tracer:
         elif LIBRARY.fullmatch(name):
             self.library_uses.setdefault(name, place)
             result = result._replace(library=True)
+        elif RESCALERS.fullmatch(name):
+            result = result._replace(rescaled=True)
         result = result._replace(ks=neighbour_counts(options) or result.ks)
         return built_in(name, owner, [*arguments, *options.values()], result)
+
+    def _arguments(self, node: ast.expr, scope: Scope) -> tuple[Value, ...]:
+        """`*parts` stands for several."""
+        if not isinstance(node, ast.Starred):
+            return (self._value(node, scope),)
+        whole = self._value(node.value, scope)
+        parts = whole.items[:MOST_UNROLLED] or (whole,)
+        return tuple(each._replace(datasets=each.datasets or whole.datasets) for each in parts)
 
     def _split(self, data: Value, options: dict[str, Value], place: str) -> Value:
         again = Doubt(f"the rows are shuffled or split before the split in {place}")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from nntui.experiments.base import SEED
 from nntui.marking.claims import Doubt
 from nntui.marking.setups import Stated
-from nntui.marking.vocabulary import Meaning, named
+from nntui.marking.vocabulary import CHANGED, Meaning, named
 
 UNKNOWN = object()
 ANY_K = "any"
@@ -34,6 +34,7 @@ class Value(NamedTuple):
     ks: frozenset[str] = frozenset()
     quantity: str = ""
     library: bool = False
+    rescaled: bool = False
 
     def called(self, name: str) -> "Value":
         """A name says more than where a value came from."""
@@ -52,7 +53,7 @@ class Value(NamedTuple):
         dataset, k = (
             next(iter(each)) if len(each) == 1 else "" for each in (self.datasets, self.ks)
         )
-        return Meaning(dataset, self.quantity, k, "yes" * self.library)
+        return Meaning(dataset, self.quantity, k, "yes" * self.library, CHANGED * self.rescaled)
 
     def pieces(self, most: int = 60) -> list["Value"]:
         """The parts that printing it would show, in order."""
@@ -76,6 +77,7 @@ def merged(values: Iterable[Value]) -> Value:
         ks=frozenset().union(*(part.ks for part in parts)),
         quantity=quantities.pop() if len(quantities) == 1 else "",
         library=any(part.library for part in parts),
+        rescaled=any(part.rescaled for part in parts),
     )
 
 

@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 ERROR, ACCURACY, FALSE_P, OTHER = "error", "accuracy", "false p", "other"
 RESULTS = (ERROR, ACCURACY, FALSE_P)
+# Results of another experiment than the assignment's, and the word for the assignment's own.
+CHANGED, VALIDITY, STANDARD = "changed", "validity", "standard"
+_RESCALED = r"(?:re)?scal(?:e[dr]?|ing)|(?:normali|standardi)[sz]\w+"
 _WRONG = r"err(?:or)?s?|errorrate|mis-?classif\w*|incorrect\w*|wrong\w*|mistakes?"
 _NEIGHBOURS = r"k?-?nn|(?:nearest[ -]?)?neighbou?rs?"
 _WHOLE = r"\d{1,3}(?![\d%]|[.,]\d| ?/ ?\d)"
@@ -20,6 +23,9 @@ _WORDS = (
     ("library", "yes", r"sk|sk-?learn\w*|scikit(?:[ -]learn)?|k ?neighbors ?classifier"),
     ("library", "yes", r"library|built[ -]?in"),
     ("library", "no", r"my|mine|own|our|ours|custom|scratch"),
+    ("variant", STANDARD, rf"(?:un|non-?|(?:no|not|without|before) (?:\w+ )?)(?:{_RESCALED})"),
+    ("variant", CHANGED, rf"{_RESCALED}|pca|manhattan|cosine|chebyshev|weighted|smoothed"),
+    ("variant", CHANGED, r"inductive|icp|(?:over|across) (?:\w+ ){1,2}(?:splits|seeds|runs|folds)"),
     ("quantity", FALSE_P, r"(?:avg|average|mean)?false[ -]*p(?:[ -]?val\w*|s|v)?|afp\w*|fpv?"),
     ("quantity", FALSE_P, r"p[ -]?values? (?:of|for|over) (?:the |all )?(?:false|wrong|incorrect)"),
     (
@@ -29,8 +35,9 @@ _WORDS = (
     ),
     ("veto", OTHER, rf"(?:number|no\.?|num|count|n) (?:of )?(?:\w+ )?(?:{_WRONG}|correct\w*)"),
     ("veto", OTHER, r"(?:run ?)?time|elapsed|duration|(?:non-?)?conformity scores?|difference"),
-    ("veto", OTHER, r"m(?:in|ax)imum|(?:small|larg|low|high)est|sq(?:uared)?|sample \d+"),
-    ("veto", OTHER, r"would|should|guess\w*|baseline"),
+    ("veto", OTHER, r"m(?:in|ax)imum|(?:small|larg|low|high)est|sq(?:uared)?|sum"),
+    ("veto", OTHER, r"(?:sample|class|label|fold) -?\d+(?![.,]\d)|per[ -]class"),
+    ("veto", OTHER, r"would|should|guess\w*|baseline|chance|marks|worth|your|et al"),
     ("validity", OTHER, r"epsilon|eps|ε|alpha|significance|validity|coverage|cross[ -]val\w*"),
     ("quantity", ERROR, _WRONG),
     ("quantity", ACCURACY, r"acc|accura\w*|correct(?:ly)?|success|score"),
@@ -59,6 +66,17 @@ class Meaning(NamedTuple):
     quantity: str = ""
     k: str = ""
     library: str = ""
+    variant: str = ""
+
+    @property
+    def is_setting(self) -> bool:
+        """Whether it names a significance level, which the numbers around it depend on."""
+        return self.variant == VALIDITY and self.quantity == OTHER
+
+    @property
+    def is_variant(self) -> bool:
+        """A false p-value is the same at every significance level."""
+        return self.variant == CHANGED or (self.variant == VALIDITY and self.quantity != FALSE_P)
 
     def otherwise(self, *fallbacks: "Meaning") -> "Meaning":
         known = zip(self, *fallbacks, strict=True)
@@ -69,6 +87,7 @@ def plain(text: str) -> str:
     """Lower case, with the words of names apart and without Markdown's or LaTeX's marks."""
     text = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[a-z][A-Z])(?=[A-Z][a-z])", " ", text).lower()
     text = re.sub(r"\\frac\{(\d+)\}\{(\d+)\}", r"\1/\2", text)
+    text = text.replace(r"\approx", "≈")
     text = re.sub(r"np\.float\d+|\\(?:text|math)\w*|[*`$\\]", "", text)
     return re.sub(r"(?:[\s_]|</?[a-z]+\d? ?/?>)+", " ", text)
 
@@ -94,6 +113,8 @@ def meaning_of(words: list[Word]) -> Meaning:
     said = (values_of(words, kind) for kind in Meaning._fields)
     meaning = Meaning(*(values[0] if len(values) == 1 else "" for values in said))
     kinds = {word.kind for word in words}
+    if "validity" in kinds:
+        meaning = meaning._replace(variant=meaning.variant or VALIDITY)
     if "veto" in kinds or ("validity" in kinds and meaning.quantity != FALSE_P):
         return meaning._replace(quantity=OTHER)
     return (
