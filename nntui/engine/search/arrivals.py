@@ -26,7 +26,7 @@ class _Encounters(NamedTuple):
 
 
 class _TooMany(Exception):
-    """The block changes too much, as when a sorted file comes to a new class."""
+    """The block changes too much, as when a sorted file comes to a new region."""
 
 
 def count_online(points: Points, labels: Ints, measure: Measure) -> tuple[Ints, Ints]:
@@ -36,7 +36,7 @@ def count_online(points: Points, labels: Ints, measure: Measure) -> tuple[Ints, 
     below, equal = np.empty((2, count), dtype=np.intp)
     seen, size = 0, tuning.FIRST_ARRIVALS
     while seen < count:
-        end = min(seen + size, count)
+        end = _end_of_block(labels, seen, size)
         old, new, so_far = slice(seen), slice(seen, end), slice(end)
         start, middle, stop = seen**2, (seen**2 + end**2) / 2, end**2
         with portion(start / count**2, middle / count**2):
@@ -55,6 +55,14 @@ def count_online(points: Points, labels: Ints, measure: Measure) -> tuple[Ints, 
         roomy = 3 * len(met.samples) < _most_encounters(end)
         seen, size = end, min(size * (1 + roomy), max(end // 2, tuning.FIRST_ARRIVALS))
     return below, equal
+
+
+def _end_of_block(labels: Ints, seen: int, size: int) -> int:
+    """The first outsiders to meet a large class are news to all of it, so let in few at a time."""
+    members = np.bincount(labels[:seen], minlength=1)
+    outsiders = np.cumsum(labels[seen : seen + size] != members.argmax())
+    welcome = 2 * (seen - members.max()) + 1 + tuning.FIRST_ARRIVALS**2 // (seen + 1)
+    return seen + int(np.searchsorted(outsiders, welcome, "right"))
 
 
 def _most_encounters(count: int) -> int:

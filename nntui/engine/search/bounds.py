@@ -57,14 +57,15 @@ class FloatBounds(Bounds):
     def __init__(self, centre: Floats, precision: type[np.floating[Any]]) -> None:
         self.centre, self.precision, self.width = centre, precision, len(centre)
         self.most = float(np.finfo(precision).max) / 256
-        self.error = (self.width + 8) * float(np.finfo(precision).eps)
+        self.eps = float(np.finfo(precision).eps)
+        self.error = (self.width + 8) * self.eps
         self.underflow = (self.width + 8) * float(np.finfo(precision).tiny) * 16
 
     def holds_for(self, sizes: Floats) -> Bools:
         return np.asarray((sizes <= self.most) & (self.error <= 1 / 16))
 
     def _rounded_up(self, limits: Floats) -> Packed:
-        room = np.abs(limits) * (2 * float(np.finfo(self.precision).eps)) + self.underflow
+        room = np.abs(limits) * (2 * self.eps) + self.underflow
         return np.asarray(limits + room, dtype=self.precision)
 
 
