@@ -45,6 +45,7 @@ def p_values(*mistakes, name="iris", **split):
         lambda p: pd.DataFrame(p).to_csv(index=False),
         lambda p: pd.DataFrame(p).to_string(),
         lambda p: pd.DataFrame(p).assign(true=np.arange(38) % 3).to_csv(index=False),
+        lambda p: pd.DataFrame(p, columns=["p[0]", "p[1]", "p[2]"]).to_csv(index=False),
         lambda p: p.ravel(),
         lambda p: "\n".join(map(str, p.flat)),
         lambda p: "\n".join(f"Sample {at}: {row}" for at, row in enumerate(p)),

@@ -74,6 +74,11 @@ def verdicts(*cells):
             "           3  0.052632\nionosphere 1  0.136364\n           3  0.159091",
             ERRORS | K3,
         ),
+        ("iris errors: {1: 0.0263, 2: 0.1, 3: 0.0526}", IRIS | {"iris_error_k3": 0.0526}),
+        ("Iris\n7: WRONG, p-values [0.064 0.394]\nError rate: 0.0263", IRIS),
+        ("iris error: 0.0263\nOther distances\nerror: 0.0789", IRIS),
+        ("Iris error rate........ 0.0263\nIonosphere error rate...0.1364", ERRORS),
+        ("iris error 0.0263\n95% confidence interval for the error: (0.01, 0.08)", IRIS),
         ("iris test error rate: 0", {"iris_error": 0}),
         ("Iris test set score: 0.9737", IRIS),
         ("Average false p-value (iris): 0.0120\nAvg. false p value ionosphere 0.0636", FALSE_P),
@@ -123,6 +128,11 @@ def test_printed_lines(printed, expected):
             "The error rates for iris and ionosphere are 0.0263 and 0.1364 respectively, and the "
             "average false p-values are 0.0120 and 0.0636.",
             ERRORS | FALSE_P,
+        ),
+        ("Accuracy on iris is 10% higher. The ionosphere error rate rose by 0.1.", {}),
+        (
+            "The error rates are 1 - accuracy, i.e. 0.0263 for iris and 0.1364 for ionosphere.",
+            ERRORS,
         ),
         ("<h2>Iris</h2>\n<td>error rate</td><td>0.0263</td>", IRIS),
         ("I define 0/0 as 0, to avoid a division error on iris in Python 3.11.", {}),
@@ -194,6 +204,7 @@ RUN = "def run(X, y, k=1):\n    return np.mean(predict(X, k) != y)\n"
         ),
         ([code("%%time\n!ls\nprint('error', nn(a))", "error 0.0263\nWall time: 0.5 s")], IRIS),
         ([code("print('iris error', err)")], {}),
+        ([code("print('95% CI from', iris_error)", "95% CI from")], {}),
         (
             [
                 code(
@@ -335,7 +346,7 @@ def test_a_result_on_scaled_features_alone_is_unclear_not_wrong():
 
 def test_a_number_under_an_unknown_label_is_unclear_not_missing():
     found = verdicts(START, code("f()", "Fehlerquote Iris: 0.0263"))
-    assert [found[each] for each in ERRORS | FALSE_P] == ["unclear", *["missing"] * 3]
+    assert [found[each] for each in ERRORS | FALSE_P] == ["unclear", "missing"] * 2
 
 
 def test_a_result_only_in_markdown_is_pointed_out_and_earns_its_mark():

@@ -60,7 +60,8 @@ def _saved_array(path: Path) -> list[list[str]]:
 def _typed_rows(path: Path) -> list[list[str]]:
     cells = read_cells(path)
     text = " ".join(cell for row in cells.rows for cell in row)
-    if bracketed := re.findall(r"[\[{]([^\[\]{}]*)[\]}]", text):  # as Python prints its rows
+    bracketed = re.findall(r"[\[{]([^\[\]{}]*)[\]}]", text)  # as Python prints its rows
+    if any(re.search(r"\d[./]", part) for part in bracketed):  # and unlike a header, p[0]
         rows = [_NOT_VALUES.sub(" ", part).split() for part in bracketed]
         if re.search(r"\] ?\.\.\.", text):
             rows.append(["..."])

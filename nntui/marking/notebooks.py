@@ -15,7 +15,7 @@ from nntui.marking.claims import (
 )
 from nntui.marking.findings import Finding, Reader
 from nntui.marking.setups import Stated
-from nntui.marking.values import Origin
+from nntui.marking.values import ANY_K, Origin
 from nntui.marking.vocabulary import ACCURACY, FALSE_P
 from nntui.text import listing
 
@@ -64,7 +64,7 @@ def _is_backed(claim: Claim, shown: list[Claim]) -> bool:
 
 def _overlooked(submission: Submission, reader: Reader) -> dict[Number, Doubt]:
     """A number that may stand under an unknown label is left to the marker, not called missing."""
-    tried = {number.k for number in submission.claims}
+    tried = {number.k for number in submission.claims} or {None}
     taken = [form for each in reader.findings for form in (each.claim, each.claim.complement())]
     taken = taken[-MOST_COMPARED:]
     loose = [
@@ -72,6 +72,7 @@ def _overlooked(submission: Submission, reader: Reader) -> dict[Number, Doubt]:
         for each in reader.unlabelled[-MOST_COMPARED:]
         if not any(map(each.claim.same_as, taken))
     ]
+    swept = [each for each in reader.findings if each.meaning.k == ANY_K]
     doubts = {}
     for number in NUMBERS:
         is_due = number.k in {1, *tried}
@@ -81,6 +82,8 @@ def _overlooked(submission: Submission, reader: Reader) -> dict[Number, Doubt]:
             if each.meaning.dataset == number.dataset
             and (each.meaning.k == str(number.k) if each.meaning.k else is_due)
         ]
+        if number.k == 1:
+            found += [each for each in swept if each.meaning.dataset == number.dataset]
         if found and number not in submission.claims:
             doubts[number] = Doubt("it may be a number with no known label", (*_distinct(found),))
     return doubts

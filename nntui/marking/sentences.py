@@ -37,8 +37,10 @@ _LEADS_TO_NUMBER = re.compile(
 )
 _OPERAND_BEFORE = re.compile(r"(?:\b(?:1|100%?|1\.0) ?[-−] ?|[ (\[]-|± ?|\+/- ?)$")
 _BOUND = re.compile(
-    r"(?:\b(?:over|above|below|under|than|at least|at most|within|up to)|(?<![-=>])[<>≤≥]=?) ?$"
+    r"(?:\b(?:over|above|below|under|than|at least|at most|within|up to|by)|(?<![-=>])[<>≤≥]=?) ?$"
 )
+_DIFFERENCE = re.compile(r" (?:points? )?(?:lower|higher|better|worse|more|less|fewer)\b")
+_LEVEL = re.compile(r"(?<=%) (?:confidence|significance|ci)\b(?! ?[:=])")
 _OPERAND = re.compile(r"(?:1|1\.0|100%?) ?[-−] ?[\d(a-z]")
 _SENTENCE_END = re.compile(r"(?<!i\.e)(?<!approx)(?<!vs)(?<!no)(?<!avg)(?<!ave)[.!?] ")
 
@@ -97,9 +99,9 @@ def _answered(words: list[Word], start: int, end: int) -> list[Word]:
 
 
 def _could_be_result(found: re.Match[str], before: str) -> bool:
-    """Not a timing, a share of the data, a bound, an operand of `1 - x`, or a count."""
+    """Not a timing, a share of the data, a bound, a difference, an operand, or a count."""
     text, (start, end) = found.string, found.span()
-    if _UNIT.match(text, end) or _SHARE_OF_DATA.match(text, end):
+    if any(after.match(text, end) for after in (_UNIT, _SHARE_OF_DATA, _DIFFERENCE, _LEVEL)):
         return False
     if _BOUND.search(before) or _OPERAND_BEFORE.search(before) or _OPERAND.match(text, start):
         return False

@@ -26,6 +26,7 @@ _WORDS = (
     ("variant", STANDARD, rf"(?:un|non-?|(?:no|not|without|before) (?:\w+ )?)(?:{_RESCALED})"),
     ("variant", CHANGED, rf"{_RESCALED}|pca|manhattan|cosine|chebyshev|weighted|smoothed"),
     ("variant", CHANGED, r"inductive|icp|(?:over|across) (?:\w+ ){1,2}(?:splits|seeds|runs|folds)"),
+    ("variant", CHANGED, r"(?:an)?(?:other|alternative) (?:\w+ )?(?:measure|distance|metric)s?"),
     ("quantity", FALSE_P, r"(?:avg|average|mean)?false[ -]*p(?:[ -]?val\w*|s|v)?|afp\w*|fpv?"),
     ("quantity", FALSE_P, r"p[ -]?values? (?:of|for|over) (?:the |all )?(?:false|wrong|incorrect)"),
     (
@@ -34,12 +35,17 @@ _WORDS = (
         r"train(?:ing)? (?:set )?(?:err\w*|acc\w*|score)|(?:standard|std) (?:err|dev)\w*",
     ),
     ("veto", OTHER, rf"(?:number|no\.?|num|count|n) (?:of )?(?:\w+ )?(?:{_WRONG}|correct\w*)"),
-    ("veto", OTHER, r"(?:run ?)?time|elapsed|duration|(?:non-?)?conformity scores?|difference"),
+    (
+        "veto",
+        OTHER,
+        r"(?:run ?)?time|elapsed|duration|(?:non-?)?conformity scores?|difference|interval",
+    ),
     ("veto", OTHER, r"m(?:in|ax)imum|(?:small|larg|low|high)est|sq(?:uared)?|sum"),
     ("veto", OTHER, r"(?:sample|class|label|fold) -?\d+(?![.,]\d)|per[ -]class"),
+    ("veto", OTHER, r"p[ -]?values?(?=:? ?\[)"),
     ("veto", OTHER, r"would|should|guess\w*|baseline|chance|marks|worth|your|et al"),
     ("validity", OTHER, r"epsilon|eps|ε|alpha|significance|validity|coverage|cross[ -]val\w*"),
-    ("quantity", ERROR, _WRONG),
+    ("quantity", ERROR, rf"{_WRONG}|1 ?[-−] ?acc\w*"),
     ("quantity", ACCURACY, r"acc|accura\w*|correct(?:ly)?|success|score"),
     ("aside", OTHER, r"dist|distances?|p[ -]?val\w*|size|shape|seed|state|split|took|std|variance"),
     (
@@ -87,7 +93,9 @@ def plain(text: str) -> str:
     """Lower case, with the words of names apart and without Markdown's or LaTeX's marks."""
     text = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[a-z][A-Z])(?=[A-Z][a-z])", " ", text).lower()
     text = re.sub(r"\\frac\{(\d+)\}\{(\d+)\}", r"\1/\2", text)
-    text = text.replace(r"\approx", "≈")
+    text = re.sub(r" ?\.{3,}(?= ?\d)", ":", text.replace(r"\approx", "≈"))  # error.......0.03
+    if "{1: " in text:  # results by K; the labels of both data sets start lower
+        text = re.sub(r"([{,] ?)(\d{1,3}):", r"\1k=\2:", text)
     text = re.sub(r"np\.float\d+|\\(?:text|math)\w*|[*`$\\]", "", text)
     return re.sub(r"(?:[\s_]|</?[a-z]+\d? ?/?>)+", " ", text)
 
