@@ -8,7 +8,6 @@ import time
 import tracemalloc
 from types import SimpleNamespace
 
-import faiss
 import numpy as np
 from online_cp import ConformalNearestNeighboursClassifier
 from scipy.spatial.distance import cdist
@@ -59,6 +58,8 @@ def sklearn_labels(d, k=1, distance="euclidean"):
 
 
 def faiss_neighbours(d, k):
+    import faiss  # loaded before scikit-learn, it would hold that to one thread
+
     index = faiss.IndexFlatL2(d.X.shape[1])
     index.add(d.X)
     return index.search(d.test, k)[1]
@@ -167,6 +168,13 @@ def against_faiss(name, d, k):
     )
 
 
+def searches(wanted):
+    for rows, width in (10_000, 34), (100_000, 34), (20_000, 784):
+        for k in (1, 5):
+            if wanted(name := f"{k}-NN, {rows:,} rows of {width} features"):
+                yield name, data(rows, width), k
+
+
 def targets(wanted):
     if wanted(name := "All p-values, 2,000 rows"):
         yield p_values_against(name, "online-cp", online_cp_p_values, data(2000), "500×")
@@ -174,11 +182,8 @@ def targets(wanted):
         yield p_values_against(name, "SciPy's `cdist`", cdist_p_values, data(10_000), "10×")
     if wanted(name := "All p-values, 100,000 rows"):
         yield p_values_against_1nn(name, data(100_000), "0.25×, 500 MB")
-    for rows, width in (10_000, 34), (100_000, 34), (20_000, 784):
-        for k in (1, 5):
-            if wanted(name := f"{k}-NN, {rows:,} rows of {width} features"):
-                yield against_sklearn(name, data(rows, width), k, "2×")
-                yield against_faiss(name, data(rows, width), k)
+    for name, d, k in searches(wanted):
+        yield against_sklearn(name, d, k, "2×")
     if wanted(name := "1-NN, 100,000 rows of 4 features"):
         yield against_sklearn(name, data(100_000, 4), 1, "1×")
 
@@ -248,9 +253,8 @@ def main(*words):
     def wanted(name):
         return all(word in name for word in words)
 
-    print_table(
-        ["Job", "Peer", "nntui", "Peer's time", "Speed-up", "Target", "Answers"], targets(wanted)
-    )
+    header = ["Job", "Peer", "nntui", "Peer's time", "Speed-up", "Target", "Answers"]
+    print_table(header, targets(wanted))
     print_table(
         [f"{UNTUNED_ROWS:,} rows", "1-NN", "scikit-learn's 1-NN", "Speed-up", "All p-values"],
         (untuned(name, **how) for name, how in UNTUNED.items() if wanted(f"untuned {name}")),
@@ -259,6 +263,7 @@ def main(*words):
         ["Job", "nntui", "One sample at a time", "Speed-up"],
         (online(name, *how) for name, how in ONLINE.items() if wanted(name)),
     )
+    print_table(header, (against_faiss(*each) for each in searches(wanted)))
 
 
 if __name__ == "__main__":
