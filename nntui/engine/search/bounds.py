@@ -78,7 +78,8 @@ class SquareBounds(FloatBounds):
 
     def __init__(self, centre: Floats, precision: type[np.floating[Any]]) -> None:
         super().__init__(centre, precision)
-        self.columns, self.revisit_cost = self.width + 2, (self.width + 30) / 64
+        self.columns = self.width + 2
+        self.revisit_cost = 0.5 + self.width / 64 + (self.width / 128) ** 2  # fitted to timings
 
     def pack_samples(self, rows: Floats, packed: Packed) -> Floats:
         packed[:, :-2] = centred = rows - self.centre

@@ -20,7 +20,7 @@ THREADED_CELLS = 1 << 24
 BRIEF_CELLS = 1 << 30
 # The most queries and cells in one task for a thread, so that it ends soon.
 TASK_QUERIES = 2048
-TASK_CELLS = 1 << 33
+TASK_CELLS = 1 << 34
 # Pairs that a thread may hold at once, however many rows tie.
 HELD_PAIRS = 1 << 20
 
