@@ -123,7 +123,7 @@ def _remedies(marked: Marked) -> list[Paragraph | Table]:
     for mistake in in_order(marked.explanations[0]):
         steps = {"the lesson": lesson_command(mistake)}
         if example := marked.examples.get(mistake):
-            steps["an example"] = example.command
+            steps["an example (press m there)"] = example.command
         blocks += [Paragraph(mistake.remedy), commands(steps)]
     return blocks
 
