@@ -260,4 +260,4 @@ async def test_the_app_offers_classes_and_steps_through_folds():
         assert "versicolor,virginica" in user.sees
         await user.press("up", "enter", "down")
         assert "fold 2 of 3" in user.sees
-        assert "Held out" in user.sees
+        assert "On this fold" in user.sees

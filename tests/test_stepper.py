@@ -213,3 +213,29 @@ async def test_the_other_screens_are_one_key_away(key, screen):
         assert type(user.app.screen).__name__ == screen
         await user.press("escape")
         assert "test sample 2 of 38" in user.sees
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "settings", "keys"),
+    [
+        ("conformal", {}, ["right", "down"]),
+        ("svm", {"mode": "kfold"}, ["down", "end"]),
+        ("kmeans", {"k": 3}, ["down", "right", "right"]),
+        ("knn", {}, ["down", "right"]),
+    ],
+)
+async def test_the_command_opens_the_same_label_fold_or_start(
+    nntui, monkeypatch, algorithm, settings, keys
+):
+    async with using(request_for(algorithm=algorithm, **settings)) as user:
+        await user.press(*keys)
+        seen = user.sees
+        await user.press("c")
+        command = user.app.clipboard
+    opened = []
+    monkeypatch.setattr("nntui.cli.output.require_terminal", lambda instead: None)
+    monkeypatch.setattr("nntui.ui.app.run_app", lambda first, saved: opened.append(first))
+    nntui(*shlex.split(command)[1:])
+    async with using(opened[0]) as user:
+        await user.press("f12")  # any key ends the welcome
+        assert user.sees == seen

@@ -44,6 +44,9 @@ def parameters(algorithm: Algorithm) -> list[click.Parameter]:
         click.Option(
             ["--sample"], type=int, metavar="N", help="Open the app at this step, from 1."
         ),
+        click.Option(
+            ["--focus"], type=int, metavar="N", help="Open it on this label, fold or start, from 1."
+        ),
         click.Option(["--report"], is_flag=True, help="Print the results; needs no terminal."),
         output.format_option,
         click.Option(["--samples"], is_flag=True, help="Add each sample's result to the report."),
@@ -107,7 +110,7 @@ def start(algorithm: Algorithm, **given: Any) -> None:
         return
     from nntui.ui.app import launch  # Textual is slow to import, and a report never needs it
 
-    launch(request, given["sample"] or 1, recall_birthday=given["seed"] is None)
+    launch(request, given["sample"] or 1, given["focus"], recall_birthday=given["seed"] is None)
 
 
 def _load(sources: list[str], given: dict[str, Any]) -> tuple[Dataset, ...]:

@@ -17,6 +17,7 @@ from nntui.experiments.base import BIRTHDAYS, Request
 from nntui.ui.screens.base import BaseScreen
 from nntui.ui.screens.explorer import Explorer
 from nntui.ui.theme import THEMES
+from nntui.views.base import Place
 
 
 class Palette(CommandPalette):
@@ -80,8 +81,10 @@ def run_app(first_screen: Callable[[], BaseScreen], saved: Saved | None = None) 
         raise SystemExit(app.return_code)
 
 
-def launch(request: Request, sample: int, recall_birthday: bool = False) -> None:
+def launch(
+    request: Request, sample: int, focus: int | None = None, recall_birthday: bool = False
+) -> None:
     saved = Saved()
     if recall_birthday and saved.birthday in BIRTHDAYS:
         request = replace(request, settings=replace(request.settings, seed=saved.birthday))
-    run_app(lambda: Explorer(request, sample), saved)
+    run_app(lambda: Explorer(request, Place(sample, focus)), saved)

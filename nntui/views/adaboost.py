@@ -26,7 +26,7 @@ HEAVY = 1.5  # times an even share
 class AdaBoostView(TwoClassView[Ensemble]):
     unit = "round"
     detail_name = "stumps"
-    parts = ("error", "vote", "weights", "errors", "state")
+    parts = ("misses", "error", "vote", "weights", "errors", "state")
     about = (
         "A stump asks one question: is this feature above that threshold? Each round takes the "
         "stump whose mistakes weigh least and gives it a vote. The samples that it got wrong then "
@@ -127,7 +127,9 @@ class AdaBoostView(TwoClassView[Ensemble]):
             labelled("stump", self._rule(stump, 18, 10), otherwise),
             labelled(
                 "error",
-                f"ε = the weight of the {counted(misses, 'row')} that it gets wrong = ",
+                "ε = the weight of the ",
+                self.part("misses", counted(misses, "row")),
+                " that it gets wrong = ",
                 self.part("error", (shown, "strong")),
             ),
         ]
@@ -151,7 +153,7 @@ class AdaBoostView(TwoClassView[Ensemble]):
                 line(),
                 line(
                     (
-                        "The wrong rows now hold half the weight: this stump is at chance on them.",
+                        "The wrong rows now hold half the weight, so this stump is down to chance.",
                         "muted",
                     )
                 )
@@ -206,7 +208,7 @@ class AdaBoostView(TwoClassView[Ensemble]):
             **super().facts(),
             **self.error_facts(self.scores),
             "stump": lambda: Fact(self._rule(stump, 24).plain),
-            "misses": lambda: Fact(int(weights.wrong.sum())),
+            "misses": lambda: Fact(int(weights.wrong.sum()), ("misses",)),
             "error": lambda: Fact(error, ("error", *later), error_slips),
             "vote": lambda: Fact(vote, later, vote_slips),
             "heaviest_row": lambda: Fact(int(self.rows[heaviest]), ("weights",)),

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from nntui.engine.predictions import Share
 from nntui.engine.scaling import scaled
+from nntui.errors import InputError
 from nntui.experiments.base import Run
 from nntui.experiments.plane import Plane
 from nntui.views.lines import Panel, Piece, line
@@ -37,6 +38,17 @@ class Fact(NamedTuple):
 
 
 Facts = dict[str, Callable[[], Fact]]  # worked out only when a lesson uses them
+
+
+class Place(NamedTuple):
+    """Where a view opens, counted from 1 as on the command line."""
+
+    sample: int = 1
+    focus: int | None = None
+
+    def arguments(self) -> list[str]:
+        sample = ["--sample", str(self.sample)] * (self.sample > 1)
+        return sample + ["--focus", str(self.focus)] * (self.focus is not None)
 
 
 class View(ABC):
@@ -99,6 +111,31 @@ class View(ABC):
 
     def go_to(self, position: int) -> None:
         self.position = min(max(position, 0), self.count - 1)
+
+    @property
+    def place(self) -> Place:
+        return Place(self.position + 1, None if self.focus is None else self.focus + 1)
+
+    def open_at(self, place: Place) -> None:
+        if place.focus is not None:  # first, since it may decide how many steps there are
+            self.focus_on(place.focus - 1)
+        if place.sample > self.count:
+            raise InputError(f"--sample must be from 1 to {self.count}, not {place.sample}")
+        self.go_to(place.sample - 1)
+
+    @property
+    def focus(self) -> int | None:
+        """Which of `focus_name` is chosen, unless it is the one that a step opens on."""
+        return None
+
+    def focus_on(self, index: int) -> None:
+        raise InputError("--focus has nothing to choose here; leave it out")
+
+    @staticmethod
+    def _among(index: int, count: int) -> int:
+        if not 0 <= index < count:
+            raise InputError(f"--focus must be from 1 to {count}, not {index + 1}")
+        return index
 
     def move_focus(self, by: int) -> None:  # noqa: B027 - most views have nothing to choose
         """Choose the next or the previous of whatever `focus_name` names."""

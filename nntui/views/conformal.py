@@ -11,7 +11,7 @@ from nntui.plots.chart import Chart, Series, class_role
 from nntui.report.blocks import decimal, fraction
 from nntui.text import brief
 from nntui.views import wording
-from nntui.views.base import Facts, Jump, View
+from nntui.views.base import Facts, Jump, Place, View
 from nntui.views.facts import conformal_facts
 from nntui.views.lines import Panel, badge, chart_panel, line, sparkline, verdict, wrap
 from nntui.views.neighbours import LISTED, neighbours_panel
@@ -103,6 +103,17 @@ class ConformalView(View):
     def go_to(self, position: int) -> None:
         super().go_to(position)
         self.label = None
+
+    def open_at(self, place: Place) -> None:
+        super().open_at(place)
+        self.label = None if place.focus is None else place.focus - 1
+
+    @property
+    def focus(self) -> int | None:
+        return self.label
+
+    def focus_on(self, index: int) -> None:
+        self.label = self._among(index, len(self.dataset.classes))
 
     def move_focus(self, by: int) -> None:
         self.label = (self.chosen.label + by) % len(self.dataset.classes)

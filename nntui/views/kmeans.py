@@ -19,7 +19,7 @@ from nntui.views.scatter import NUMBERED, Mark, scatter
 MIDDLES = {
     "euclidean": "the mean of its samples",
     "manhattan": "the median of its samples, feature by feature",
-    "cosine": "the mean of its unit-length samples, stretched to length 1",
+    "cosine": "its samples' mean, stretched to length 1",
 }
 STARTS = {
     "random": "The centres start on rows drawn at random.",
@@ -36,7 +36,7 @@ class KMeansView(View):
     run: KMeansRun
     unit = "step"
     detail_name = "labels"
-    parts = ("cluster", "centres", "objective", "reassigned", "state")
+    parts = ("cluster", "centres", "objective", "reassigned", "purity", "state")
     about = (
         "k-means never sees the labels. An assign step gives each sample to its nearest centre, "
         "and an update step moves each centre, shown as a letter with its trail, to the middle of "
@@ -95,10 +95,17 @@ class KMeansView(View):
     def marks_a_row(self) -> bool:
         return self.assigning and len(self.stage.changed) > 0
 
+    @property
+    def focus(self) -> int | None:
+        return None if self.start is self.run.best else self.start_number
+
+    def focus_on(self, index: int) -> None:
+        self.start_number = self._among(index, len(self.run.starts))
+        self.start = self.run.starts[self.start_number]
+
     def move_focus(self, by: int) -> None:
         at_end = self.position == self.count - 1
-        self.start_number = (self.start_number + by) % len(self.run.starts)
-        self.start = self.run.starts[self.start_number]
+        self.focus_on((self.start_number + by) % len(self.run.starts))
         self.go_to(self.count if at_end else self.position)
 
     def heading(self) -> str:
@@ -231,7 +238,7 @@ class KMeansView(View):
                 rows.append([cluster_badge(at), str(own.sum()), "  ".join(shares)])
             return columns([["", "size", "labels, the commonest first"], *rows], "<><")
 
-        return Panel("Each cluster's share of each label", draw, "k-means never sees them", 1)
+        return Panel("The labels within each cluster", draw, "k-means never sees them", 1)
 
     def _state(self) -> Text:
         if self.position < self.count - 1:
@@ -250,7 +257,7 @@ class KMeansView(View):
         if self.position:
             purity = self.run.purity(self.stage.clusters)
             objective = self.part("objective", (number(self.costs.sum()), "strong"))
-            pure = f"{fraction(purity)} = {decimal(purity)}"
+            pure = self.part("purity", f"{fraction(purity)} = {decimal(purity)}")
             lines = [
                 line(
                     ("Objective ", "muted"), objective, (f"  {OBJECTIVES[self.distance]}", "muted")
@@ -291,7 +298,7 @@ class KMeansView(View):
                 float(self.costs.sum()), later, cost_slips * (self.distance == "euclidean")
             ),
             "reassigned": lambda: Fact(len(stage.changed), ("reassigned", "cluster", "state")),
-            "purity": lambda: Fact(self.run.purity(stage.clusters)),
+            "purity": lambda: Fact(self.run.purity(stage.clusters), ("purity",)),
             "epochs_run": lambda: Fact(len(self.start.reassigned)),
             "best_objective": lambda: Fact(self.run.best.objective, later),
         }

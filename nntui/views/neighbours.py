@@ -24,6 +24,7 @@ def neighbours_panel(view: View, row: int, train: Ints, found: Neighbours, k: in
     tied, tally = found.tied()[0], found.tally(0, k)
     places = list(range(len(tied)))
     farthest = found.distances[0, -1] or 1.0
+    measured = "distance" if view.plane.features is view.dataset.features else "scaled d."
     unsolved = "nearest" in view.hidden
     if unsolved:  # the order would give the answer away
         places.sort(key=lambda place: train[found.positions[0, place]])
@@ -63,7 +64,7 @@ def neighbours_panel(view: View, row: int, train: Ints, found: Neighbours, k: in
         widest = max(len(coordinates(view, train[at])) for at in found.positions[0])
         names = min(14, max(5, *map(len, view.dataset.class_names)))
         with_place = 0 < widest <= width - 20 - names
-        header = ["", "row", "label", "at" * with_place, "distance", "", ""]
+        header = ["", "row", "label", "at" * with_place, measured, "", ""]
         bar_width = 0 if view.hidden or with_place else min(width - 42, 24)
         rows = [entry(place, min(14, max(5, width - 25)), with_place, bar_width) for place in shown]
         table = columns([header, *rows], "<><<><<", within=width)

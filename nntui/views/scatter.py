@@ -101,7 +101,10 @@ def scatter(
         drawn = chart_lines(chart, width, canvas, axes=False)
         return [*[line()] * (spare // 2), *drawn, *[line()] * (spare - spare // 2), key][:height]
 
-    title = f"↑ {shortened(y_name, 14)}  " * (plane.width > 1) + f"→ {shortened(x_name, 14)}"
+    title = (
+        f"↑ {shortened(y_name, max(14, 28 - len(x_name)))}  " * (plane.width > 1)
+        + f"→ {shortened(x_name, max(14, 28 - len(y_name)))}"
+    )
     return Panel(
         "zoom " * view.zoomed + title,
         draw,

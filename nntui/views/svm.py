@@ -27,8 +27,8 @@ class SvmView(TwoClassView[Solution]):
     parts = ("width", "hinge", "objective", "support", "errors", "state")
     about = (
         "The SVM wants a wide margin, 2/‖w‖, and pays C for each unit by which a sample falls "
-        "short of it. Each step of the solver, an interior-point method, lowers the objective and "
-        "raises a proven bound under it; when the two meet, this is the optimum. The support "
+        "short of it. Each step of the solver, an interior-point method, lowers the objective "
+        "towards a proven bound under it; when the two meet, this is the optimum. The support "
         "vectors, solid in the plot, lie on the margin or fall short. With more than two "
         "features, the plot has the score across: the boundary is at 0, the margins at ±1."
     )
@@ -126,7 +126,7 @@ class SvmView(TwoClassView[Solution]):
                 ),
                 labelled(
                     "bound",
-                    "Σα − ½‖Σ α·y·x‖² = ",
+                    "the best proven so far is ",
                     self.part("objective", brief(step.bound)),
                     (": no hyperplane can cost less", "muted"),
                 ),
@@ -152,7 +152,7 @@ class SvmView(TwoClassView[Solution]):
 
     def outcome(self) -> Panel:
         where = self.standing
-        kinds = f"{where.on_margin} on the margin, {where.inside} inside, {where.wrong_side} beyond"
+        kinds = f"{where.on_margin} on the margin, {where.inside} inside, {where.wrong_side} wrong"
         state = line(
             f"Not the optimum yet: the objective may fall by up to {_gap(self.step)} of itself."
         )
@@ -165,8 +165,8 @@ class SvmView(TwoClassView[Solution]):
         steps = self.model.steps[: self.position + 1]
         at, top = np.arange(1, len(steps) + 1), 3 * self.model.steps[-1].objective
         series = [
-            Series("line", at, [step.bound for step in steps], "class1", "•", "bound"),
             Series("line", at, [step.objective for step in steps], label="objective"),
+            Series("points", at, [step.bound for step in steps], "class1", "▴", "bound"),
         ]
         top = max(top, 1.05 * self.step.objective)
         title = "The objective falls to meet its bound"

@@ -42,12 +42,16 @@ class TwoClassView(View, Generic[Model]):
         if self.plane.width > 2:  # the model decides what runs across; the runner-up goes up
             pair = telling_features(self.plane.features[run.rows], self.dataset.labels[run.rows])
             self.plane = replace(self.plane, pair=pair)
-        self._choose(0)
+        self.focus_on(0)
 
-    def _choose(self, index: int) -> None:
+    @property
+    def focus(self) -> int | None:
+        return self.fold or None
+
+    def focus_on(self, index: int) -> None:
         """The folds come first, then the fit on all rows."""
         fits = [*self.run.folds, self.run.whole]
-        self.fold = index % len(fits)
+        self.fold = self._among(index, len(fits))
         self.fit = fits[self.fold]
         self.model, self.rows = self.fit.model, self.fit.split.train
         self.plane = replace(self.plane, features=self.run.features(self.fit))
@@ -61,7 +65,7 @@ class TwoClassView(View, Generic[Model]):
     def move_focus(self, by: int) -> None:
         if self.run.folds:
             at_end = self.position == self.count - 1
-            self._choose(self.fold + by)
+            self.focus_on((self.fold + by) % (len(self.run.folds) + 1))
             self.go_to(self.count if at_end else self.position)
 
     def titled(self, *words: str) -> str:
@@ -87,6 +91,8 @@ class TwoClassView(View, Generic[Model]):
             return Fact(float(self.run.validation_error or 0), ("errors",))
 
         return {
+            "n_rows": lambda: Fact(len(self.run.rows)),
+            "n_classes": lambda: Fact(len(set(self.run.pair))),
             "errors": lambda: Fact(int(self.errors(scores).part), ("errors",)),
             "error_rate": lambda: Fact(self.errors(scores), ("errors",)),
             "training_error": lambda: Fact(self.run.training_error, ("errors",)),
@@ -97,7 +103,7 @@ class TwoClassView(View, Generic[Model]):
         """The errors at this step, then `state`. `more` is for a taller panel."""
         parts = [("Training error ", self.errors(scores))]
         if self.fit.validation_error:
-            parts.append(("   Held out ", self.errors(scores, self.fit.split.test)))
+            parts.append(("   On this fold ", self.errors(scores, self.fit.split.test)))
         figures = [
             line((name, "muted"), self.part("errors", (f"{fraction(s)} = {decimal(s)}", "strong")))
             for name, s in parts
@@ -144,7 +150,7 @@ class TwoClassView(View, Generic[Model]):
             corners = plane.samples_at(corners_of(across, up))
             for each, value, role, label in levels:
                 ends = level_line(each.scores(corners) - value, across, up)
-                series.append(Series("line", *ends, role, label=label))
+                series.append(Series("line", *ends, role, label=label * bool(len(ends[0]))))
             return series
 
         panel = scatter(self, self.rows, marks, plane=plane, backdrop=backdrop, solid=solid)

@@ -29,18 +29,19 @@ def first_frame(command, text):
     return job
 
 
-def key_times(arguments, size, ready="p-value"):
+def key_times(arguments, first_keys, size):
     """The median wait for one key, and the wait after a held key is let go."""
     with terminal([*NNTUI, *arguments], *size) as screen:
-        screen.wait_for(ready)
+        screen.wait_for("p-value")
+        screen.send(first_keys)
         screen.drain(0.5)
         waits = []
-        for _ in range(15):
+        for key in [RIGHT, RIGHT, LEFT] * 5:
             start = time.perf_counter()
-            screen.send(RIGHT)
+            screen.send(key)
             waits.append(screen.drain(0.15) - start)
-        for _ in range(60):  # a fast keyboard repeats 60 times a second
-            screen.send(RIGHT)
+        for key in [RIGHT, RIGHT, LEFT] * 20:  # a fast keyboard repeats 60 times a second
+            screen.send(key)
             until = time.perf_counter() + 1 / 60
             while time.perf_counter() < until:
                 screen.drain(0.001)
@@ -78,23 +79,19 @@ def main():
         ),
     )
     with tempfile.TemporaryDirectory() as folder:
+        large = write_samples(Path(folder, "large.csv"), 100_000, 34)
+        sandbox = ["lessons", "sandbox", write_samples(Path(folder, "points.csv"), 200, 2)]
         cases = {
-            "A step, ionosphere": ["--dataset", "ionosphere"],
-            "A step, 100,000 rows": [
-                "--dataset",
-                write_samples(Path(folder, "a.csv"), 100_000, 34),
-            ],
-            "A sandbox move, 200 points": [
-                "lessons",
-                "sandbox",
-                write_samples(Path(folder, "b.csv"), 200, 2),
-            ],
+            "A step, ionosphere": (["--dataset", "ionosphere"], ""),
+            "A step, 100,000 rows": (["--dataset", large], ""),
+            "Sandbox, 200 points: moving ◎": (sandbox, ""),
+            "Moving a point, shaded by the sets": (sandbox, "v\t"),
         }
         print_table(
             ["Key", "Terminal", "Drawn in", "Still after a held key"],
             (
-                [name, "×".join(map(str, size)), *map(duration, key_times(arguments, size))]
-                for name, arguments in cases.items()
+                [name, "×".join(map(str, size)), *map(duration, key_times(*case, size))]
+                for name, case in cases.items()
                 for size in ((80, 24), (140, 40))
             ),
         )

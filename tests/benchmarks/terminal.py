@@ -6,6 +6,7 @@ import pty
 import select
 import struct
 import subprocess
+import tempfile
 import termios
 import time
 from contextlib import contextmanager
@@ -37,14 +38,17 @@ class Terminal:
 def terminal(command, columns=80, rows=24):
     ours, theirs = pty.openpty()
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, 0, 0))
-    size = {"COLUMNS": str(columns), "LINES": str(rows), "TERM": "xterm-256color"}
+    extra = {"COLUMNS": str(columns), "LINES": str(rows), "TERM": "xterm-256color"}
+    saved = tempfile.TemporaryDirectory()  # or the app would remember this birthday for its user
+    extra["NNTUI_DATA_DIR"] = saved.name
     child = subprocess.Popen(
-        command, stdin=theirs, stdout=theirs, stderr=theirs, env=os.environ | size
+        command, stdin=theirs, stdout=theirs, stderr=theirs, env=os.environ | extra
     )
     try:
         yield Terminal(ours)
     finally:
         child.kill()
         child.wait()
+        saved.cleanup()
         os.close(ours)
         os.close(theirs)

@@ -18,7 +18,7 @@ from nntui.ui.screens.dialogs import Menu, Notice, Question
 from nntui.ui.screens.stepper import Stepper
 from nntui.ui.widgets.panel import PanelView
 from nntui.views import view_of
-from nntui.views.base import View
+from nntui.views.base import Place, View
 from nntui.views.conformal import ConformalView
 from nntui.views.lines import Panel, clickable, line
 
@@ -38,9 +38,11 @@ class Explorer(Stepper):
         Binding("c", "command", "Command for this view"),
     ]
 
-    def __init__(self, request: Request, sample: int = 1, view: View | None = None) -> None:
+    def __init__(
+        self, request: Request, place: Place | None = None, view: View | None = None
+    ) -> None:
         super().__init__()
-        self.request, self.first_sample, self.view = request, sample, view
+        self.request, self.first_place, self.view = request, place or Place(), view
         self.guest = view is not None  # opened from a lesson, on that lesson's scene
         self.runs: dict[Dataset, Run] = {}
 
@@ -105,10 +107,11 @@ class Explorer(Stepper):
 
     def _adopt(self, request: Request, view: View) -> None:
         old = self.view
-        if old is None and self.first_sample > view.count:
-            self.app.exit(f"--sample must be from 1 to {view.count}, not {self.first_sample}")
         if old is None:
-            view.go_to(self.first_sample - 1)
+            try:
+                view.open_at(self.first_place)
+            except InputError as error:
+                self.app.exit(str(error))
         elif old is not view and type(old) is type(view) and old.dataset is view.dataset:
             view.go_to(old.position)
             view.plane = replace(view.plane, pair=old.plane.pair, principal=old.plane.principal)
@@ -117,7 +120,7 @@ class Explorer(Stepper):
         self.request, self.view, self.about = request, view, view.about
         self.runs[view.dataset] = view.run
         if view.dataset.notes and old is None:  # the file screen shows these itself
-            self.notify(" ".join(view.dataset.notes), markup=False, timeout=8)
+            self.notify(" ".join(view.dataset.notes), markup=False, timeout=5)
         if not self.guest and request.settings.seed in BIRTHDAYS:
             self.saved.remember_birthday(request.settings.seed)
         self.redraw()
@@ -207,7 +210,9 @@ class Explorer(Stepper):
             # A data set that the user chose stays; one that was only a default gives way.
             usual = dataset.name in request.algorithm.datasets
             chosen = tuple(map(datasets.load, algorithm.datasets)) if usual else (dataset,)
-            settings = replace(default_settings(algorithm), seed=request.settings.seed)
+            settings, old = default_settings(algorithm), request.settings.values()
+            kept = {"seed", *["classes"] * (not usual)} & {*old} & {*settings.declared()}
+            settings = replace(settings, **{name: old[name] for name in kept})
             self.open(Request(algorithm, chosen, settings), chosen[0])
 
         titles = [each.title for each in offered]
@@ -218,7 +223,7 @@ class Explorer(Stepper):
         if not view.dataset.arguments:
             self.say("These samples were made inside the app, so no command loads them.")
             return
-        sample = ["--sample", str(view.position + 1)] if view.position else []
+        sample = view.place.arguments()
         first = view.dataset is self.request.datasets[0]
         here = self.request if first else replace(self.request, datasets=(view.dataset,))
         sample += ["--seed", "0"] * (here.settings.seed == 0)  # or the saved birthday would be used
