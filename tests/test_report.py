@@ -6,6 +6,7 @@ import json
 import numpy as np
 import pytest
 
+from nntui import datasets
 from nntui.plots.axes import round_ticks
 from nntui.plots.chart import Chart, Series
 from nntui.plots.draw import draw
@@ -125,3 +126,11 @@ def test_degenerate_series_are_drawn_at_the_size_asked_for(values, kind):
     lines = draw(Chart("", "x", "y", [Series(kind, values, values, glyph="●", label="a")]), 40, 12)
     assert len(lines) == 12
     assert max(sum(len(text) for text, _ in line) for line in lines) == 40
+
+
+def test_a_copy_of_the_course_data_is_no_departure(nntui, tmp_path):
+    iris = datasets.load("iris")
+    for rows, departs in ((150, False), (149, True)):
+        np.savetxt(tmp_path / "iris.txt", np.c_[iris.features, iris.labels][:rows], fmt="%g")
+        out = nntui("--report", "--seed", "2512", "--dataset", tmp_path / "iris.txt").out
+        assert ("Not the assignment's" in out) == departs

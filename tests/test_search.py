@@ -230,7 +230,9 @@ def long_jobs():
     ]
 
 
-def test_long_work_reports_steady_progress_from_the_calling_thread(monkeypatch):
+@pytest.mark.parametrize("count", [1, 2])
+def test_long_work_reports_steady_progress_from_the_calling_thread(monkeypatch, count):
+    monkeypatch.setattr(threads, "THREADS", count)
     monkeypatch.setattr(threads, "PATIENCE", 0.001)
     for job in long_jobs():
         seen = []
@@ -238,7 +240,8 @@ def test_long_work_reports_steady_progress_from_the_calling_thread(monkeypatch):
             job()
         shares, reporters = zip(*seen, strict=True)
         assert set(reporters) == {threading.get_ident()}
-        assert len(shares) >= 3 and np.diff(shares).min() > -1e-9
+        assert (np.diff(shares) > -1e-9).all()
+        assert len(shares) >= 3 or count > 1  # with threads, the clock decides how many there are
         assert shares[0] >= 0 and shares[-1] == pytest.approx(1)
 
 

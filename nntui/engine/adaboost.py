@@ -40,7 +40,7 @@ class Stumps:
         # A stump's edge, Σ weight·y·h(x), is 1 − 2·error. One running sum gives every edge.
         edges = signed_weights.sum() - 2 * signed_weights.take(self.order).cumsum(axis=1)
         merit = np.where(self.can_cut, np.abs(edges), -1)
-        feature, cut = divmod(int(np.argmax(merit >= merit.max() - TOLERANCE)), merit.shape[1])
+        feature, cut = divmod(int(np.argmax(merit >= merit.max() - TOLERANCE)), len(merit[0]))
         low, high = [*self.features[self.order[feature, cut : cut + 2], feature], math.inf][:2]
         middle = (low + high) / 2
         threshold = low if middle == high < math.inf else middle  # no float lies between them

@@ -23,7 +23,7 @@ class Hyperplane(NamedTuple):
         return Hyperplane(vector[:-1], float(vector[-1]))
 
     def scores(self, features: Floats) -> Floats:
-        return features @ self.weights + self.bias
+        return np.asarray(features @ self.weights + self.bias)
 
     @property
     def length(self) -> float:

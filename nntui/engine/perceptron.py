@@ -85,4 +85,4 @@ def train(features: Floats, signs: Floats, epochs: int, patience: int | None = N
         if still == patience:
             stopped = "plateau"
             break
-    return Training(np.array(vectors), np.array(updates), np.array(errors), stopped)
+    return Training(np.array(vectors), np.array(updates), np.array(errors, np.intp), stopped)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nntui.datasets import Dataset
+from nntui.algorithms import MAIN
+from nntui.datasets import Dataset, load
 from nntui.engine import conformal, predictions
 from nntui.engine.arrays import Floats, Ints
 from nntui.engine.distances import Points
@@ -147,6 +148,16 @@ def points_of(dataset: Dataset, scale: str, distance: str) -> Points:
     """Scaling over all rows, without their labels, keeps the samples exchangeable."""
     points = Points.of(scaled(dataset.features, scale), distance)
     return points.tabulated() if len(points) <= MOST_TABULATED else points
+
+
+@lru_cache(maxsize=4)
+def is_course_data(dataset: Dataset) -> bool:
+    """Judged by content: a student's own copy counts, and another file called iris does not."""
+    return any(
+        np.array_equal(dataset.features, each.features)
+        and np.array_equal(dataset.labels, each.labels)
+        for each in map(load, MAIN.datasets)
+    )
 
 
 def split_of(dataset: Dataset, settings: ConformalSettings) -> Split:

@@ -55,7 +55,7 @@ def page(
 
 def counted_chart(title: str, x_label: str, y_label: str, *series: Series) -> Chart:
     """Lines against a count, such as epochs, with the y axis from 0."""
-    top = max(float(np.max(each.y, initial=0)) for each in series)
+    top = max(float(np.asarray(each.y).max(initial=0)) for each in series)
     return Chart(title, x_label, y_label, series, None, (0, 1.05 * top), whole_x=True)
 
 

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from nntui.algorithms import MAIN
 from nntui.experiments.base import BIRTHDAYS
-from nntui.experiments.conformal import ConformalRun
+from nntui.experiments.conformal import ConformalRun, is_course_data
 from nntui.experiments.studies import validity_of
 from nntui.report import Record, conformal_charts
 from nntui.report.blocks import (
@@ -85,8 +84,8 @@ def _epsilons(run: ConformalRun) -> list[float]:
 
 
 def _departures(runs: Runs) -> list[str]:
-    names = dict.fromkeys(run.dataset.name for run in runs)
-    others = [f"--dataset {name}" for name in names if name not in MAIN.datasets]
+    datasets = dict.fromkeys(run.dataset for run in runs)
+    others = [f"--dataset {each.name}" for each in datasets if not is_course_data(each)]
     return [*runs[0].settings.departures(), *others]
 
 

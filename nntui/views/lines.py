@@ -18,6 +18,7 @@ from nntui.text import cells
 Piece = str | Text | tuple[str, str]
 Draw = Callable[[int, int], Sequence[Text]]
 BLOCKS = "▁▂▃▄▅▆▇█"
+TALL_CHART = 13  # lines
 _WRAPPER = Console(width=80)
 
 
@@ -120,11 +121,13 @@ def chart_panel(chart: Chart) -> Panel:
     """A short panel puts both axis labels on one line, to leave room for the canvas."""
 
     def lines(width: int, height: int) -> list[Text]:
-        if height >= 10:
+        if height >= TALL_CHART:
             return chart_lines(chart, width, height)
         labels = line((f"↑ {chart.y_label}  → {chart.x_label}   ", "muted"))
-        if len(legend := legend_lines(chart, width - labels.cell_len)) == 1:
-            labels = line(labels, *legend[0])
-        return [labels, *chart_lines(chart, width, height - 1, axes=False)]
+        legend = [line(*spans) for spans in legend_lines(chart, width, most=1)]
+        if legend and labels.cell_len + legend[0].cell_len - 2 <= width:
+            labels = line(labels, legend.pop())
+        labels.rstrip()
+        return [labels, *chart_lines(chart, width, height - 1 - len(legend), axes=False), *legend]
 
     return Panel(chart.title, lines)

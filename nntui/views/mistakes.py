@@ -154,7 +154,7 @@ class MistakesView:
         if not differences.same_split:
             return prose("All p-values", line(("Other rows are tested, so none pair up.", "muted")))
         change = mistaken - right
-        samples, changed = np.indices(change.shape)[0] + 1, change != 0
+        samples, changed = np.asarray(np.indices(change.shape)[0]) + 1, change != 0
         series = [
             Series("points", samples[~changed], change[~changed], "muted", "·", "the same"),
             Series("points", samples[changed], change[changed], "warning", "◆", "changed"),

@@ -89,7 +89,8 @@ def kth_limits(distances: Floats, k: int) -> Floats:
 
 def entries_within(distances: Floats, limits: Floats) -> tuple[Ints, Ints]:
     """The rows and columns of the distances that are at most their row's limit."""
-    return np.divmod(np.flatnonzero(distances <= limits[:, None]), distances.shape[1])
+    rows, columns = np.divmod(np.flatnonzero(distances <= limits[:, None]), distances.shape[1])
+    return rows, columns
 
 
 def decide(
@@ -107,7 +108,7 @@ def _by_distance(owners: Ints, distances: Floats) -> Ints:
     """Sort by owner, then by distance. Several times quicker than `np.lexsort`."""
     order = np.argsort(distances)
     narrow = owners.astype(np.min_scalar_type(owners.max(initial=0)))  # sorted by radix
-    return order[np.argsort(narrow[order], kind="stable")]
+    return np.asarray(order[np.argsort(narrow[order], kind="stable")])
 
 
 def _firsts(owners: Ints, order: Ints, count: int, k: int) -> Ints:
