@@ -111,3 +111,14 @@ async def test_saving_asks_before_it_overwrites_and_opens_again(tmp_path):
 def test_any_sketch_survives_its_file(tmp_path, sketch):
     (path := tmp_path / "points.csv").write_text(as_csv(sketch.records()))
     assert read_sketch(path).records() == sketch.records()
+
+
+def test_its_own_columns_are_found_in_any_order(tmp_path):
+    (path := tmp_path / "points.csv").write_text("Label;note;X1;X2\nA;first;4;4\nB;;16;4\n")
+    assert read_sketch(path) == PAIR
+
+
+async def test_the_drawing_is_still_there_after_leaving():
+    async with using(request_for()) as user:
+        await user.press("w", "1", "escape", "w")
+        assert "29 points" in user.sees

@@ -129,9 +129,9 @@ def practice(seed: int | None) -> None:
 @click.argument("file", type=click.Path(path_type=Path), required=False)
 def sandbox(file: Path | None) -> None:
     """Move points about, and watch the p-values follow."""
-    from nntui.experiments.sketch import PRESETS, read_sketch
+    from nntui.experiments.sketch import read_sketch
 
-    sketch = read_sketch(file) if file else next(iter(PRESETS.values()))()
+    sketch = read_sketch(file) if file else None
     require_terminal(NO_TERMINAL)
     from nntui.ui.app import run_app
     from nntui.ui.screens.sandbox import SandboxScreen

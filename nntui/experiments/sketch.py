@@ -123,10 +123,17 @@ def sketch_of(dataset: Dataset) -> Sketch:
 
 
 def read_sketch(path: Path) -> Sketch:
-    """Points drawn in a row can look like row numbers, so our own columns are vouched for."""
-    own = tuple(read_cells(path).body().rows[0]) == HEADER
-    options = ReadOptions(keep_columns=HEADER, header=True) if own else ReadOptions()
-    return sketch_of(load(str(path.absolute()), options))
+    names, options = [name.lower() for name in read_cells(path).body().rows[0]], ReadOptions()
+    if set(HEADER) <= set(names):
+        # Points drawn in a row can look like row numbers, so our own columns are vouched for.
+        own = tuple(str(names.index(name)) for name in HEADER)
+        others = tuple(str(at) for at, name in enumerate(names) if name not in HEADER)
+        options = ReadOptions(own[-1], others, own, header=True)
+    try:
+        dataset = load(str(path.absolute()), options)
+    except InputError as error:
+        raise InputError(f"{error}. The sandbox takes no options, so edit the file") from None
+    return sketch_of(dataset)
 
 
 def _drawn(*classes: list[Place]) -> Sketch:

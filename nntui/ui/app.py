@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.app import App, SystemCommand
 from textual.await_complete import AwaitComplete
@@ -18,6 +18,9 @@ from nntui.ui.screens.base import BaseScreen
 from nntui.ui.screens.explorer import Explorer
 from nntui.ui.theme import THEMES
 from nntui.views.base import Place
+
+if TYPE_CHECKING:
+    from nntui.views.sandbox import Sandbox
 
 
 class Palette(CommandPalette):
@@ -45,6 +48,7 @@ class NnApp(App[str]):
     def __init__(self, first_screen: Callable[[], BaseScreen], saved: Saved | None = None) -> None:
         super().__init__()
         self.first_screen, self.saved = first_screen, saved or Saved()
+        self.sandbox: Sandbox | None = None
         for theme in THEMES:
             self.register_theme(theme)
         self.theme = THEMES[0].name

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from textual import events
 from textual.app import ComposeResult
@@ -23,6 +23,9 @@ from nntui.ui.widgets.panel import PanelView
 from nntui.views.canvas import Canvas
 from nntui.views.lines import line
 from nntui.views.sandbox import SHADINGS, Sandbox
+
+if TYPE_CHECKING:
+    from nntui.ui.app import NnApp
 
 LEFT_BUTTON = 1
 
@@ -60,7 +63,10 @@ class SandboxScreen(BaseScreen):
 
     def __init__(self, sketch: Sketch | None = None) -> None:
         super().__init__()
-        self.sandbox = Sandbox(sketch or next(iter(PRESETS.values()))())
+        app = cast("NnApp", self.app)  # it keeps the drawing while the user is elsewhere
+        if sketch or not app.sandbox:
+            app.sandbox = Sandbox(sketch or next(iter(PRESETS.values()))())
+        self.sandbox: Sandbox = app.sandbox
         self._dragged_from: Sketch | None = None
 
     def body(self) -> ComposeResult:
