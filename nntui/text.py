@@ -44,8 +44,14 @@ def listing(items: Sequence[str], last: str = "and", most: int = 8) -> str:
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
-def shortened(text: str, most: int = 40) -> str:
-    return text if len(text) <= most else f"{text[: most - 1]}…"
+def shortened(text: str, width: int = 40) -> str:
+    """Text that takes at most `width` columns."""
+    kept = text[:width]
+    if kept == text and cells(text) <= width:
+        return text
+    while kept and cells(kept) >= width:
+        kept = kept[:-1]
+    return f"{kept}…"
 
 
 def cells(text: str) -> int:

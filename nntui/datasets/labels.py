@@ -36,9 +36,13 @@ def classes_of(outline: Outline, roles: Roles, values: Values) -> tuple[list[str
     for use, code in sorted(zip(first_uses.tolist(), used.tolist(), strict=True)):
         first_rows.setdefault(names[code], int(values.rows[use]))
     _check(outline, roles, first_rows, len(values.codes))
-    classes = sorted(first_rows, key=lambda name: (_value(name) is None, _value(name) or 0, name))
+    classes = sorted(first_rows, key=label_order)
     position = {name: index for index, name in enumerate(classes)}
     return classes, np.array([position.get(name, -1) for name in names], np.intp)[values.codes]
+
+
+def label_order(label: str) -> tuple[bool, float, str]:
+    return _value(label) is None, _value(label) or 0, label
 
 
 def _value(label: str) -> float | None:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from nntui.datasets import Dataset
+from nntui.datasets.labels import label_order
 from nntui.engine.arrays import as_features
 from nntui.engine.splits import Split
 from nntui.errors import InputError
@@ -22,7 +23,7 @@ def example(
     width, labels = features.shape[1], [str(each[-1]) for each in samples]
     if names and len(names) != width:
         raise InputError(f"`features` has {len(names)} names, but the samples have {width}")
-    classes = tuple(sorted(set(labels), key=_label_order))
+    classes = tuple(sorted(set(labels), key=label_order))
     rows = np.arange(len(samples))
     return Dataset(
         name,
@@ -33,10 +34,3 @@ def example(
         tuple(map(str, names)) or tuple(f"x{column + 1}" for column in range(width)),
         split=Split(rows[: len(train)], rows[len(train) :]) if test else None,
     )
-
-
-def _label_order(label: str) -> tuple[float, str]:
-    try:
-        return float(label), label
-    except ValueError:
-        return np.inf, label

@@ -11,10 +11,10 @@ from nntui.engine.arrays import Floats
 from nntui.experiments.adaboost import Reweighting, curve_of, reweighting
 from nntui.plots.chart import Limits, Series
 from nntui.report.adaboost import MEANINGS, curve_chart, threshold_text
-from nntui.text import brief, counted, number
+from nntui.text import brief, counted, number, shortened
 from nntui.views.base import Fact, Facts, Jump
 from nntui.views.formulas import labelled
-from nntui.views.lines import Panel, Piece, bar, chart_panel, columns, line, shortened
+from nntui.views.lines import Panel, Piece, bar, chart_panel, columns, line
 from nntui.views.scatter import Solid, scatter
 from nntui.views.two_class import TwoClassView
 

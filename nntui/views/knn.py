@@ -11,21 +11,10 @@ from nntui.errors import InputError
 from nntui.experiments.knn import KnnRun, Lens, Sighting
 from nntui.report.blocks import decimal, fraction
 from nntui.report.knn import accuracy_chart
-from nntui.text import brief, counted, number, percent
+from nntui.text import brief, counted, number, percent, shortened
 from nntui.views.base import Fact, Facts, Jump, View
 from nntui.views.formulas import LABEL_WIDTH, fitted, labelled, term, vector
-from nntui.views.lines import (
-    Panel,
-    Piece,
-    badge,
-    bar,
-    chart_panel,
-    columns,
-    line,
-    shortened,
-    verdict,
-    wrap,
-)
+from nntui.views.lines import Panel, Piece, badge, bar, chart_panel, columns, line, verdict, wrap
 from nntui.views.neighbours import LISTED, neighbours_panel
 from nntui.views.scatter import Mark, Solid, scatter
 

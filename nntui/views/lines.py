@@ -13,7 +13,7 @@ from rich.text import Text
 from nntui.datasets import Dataset
 from nntui.plots.chart import FADED, Chart, Span, class_role, class_shape
 from nntui.plots.draw import draw, legend_lines
-from nntui.text import cells
+from nntui.text import cells, shortened
 
 Piece = str | Text | tuple[str, str]
 Draw = Callable[[int, int], Sequence[Text]]
@@ -39,12 +39,6 @@ def wrap(text: Text | str, width: int) -> list[Text]:
 
 def prose(title: str, *paragraphs: Text | str) -> Panel:
     return Panel(title, lambda width, _: [row for each in paragraphs for row in wrap(each, width)])
-
-
-def shortened(text: str, width: int) -> str:
-    short = Text(text)
-    short.truncate(width, overflow="ellipsis")
-    return short.plain
 
 
 def name_of(dataset: Dataset, label: int, width: int = 14) -> str:

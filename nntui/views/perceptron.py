@@ -6,10 +6,10 @@ from nntui.engine.linear import Hyperplane
 from nntui.engine.perceptron import Training
 from nntui.experiments.perceptron import Update, Updates
 from nntui.report.perceptron import ending, error_chart
-from nntui.text import brief, counted, number
+from nntui.text import brief, counted, number, shortened
 from nntui.views.base import Fact, Facts, Jump
 from nntui.views.formulas import LABEL_WIDTH, dot_product, labelled, signed, term, vector
-from nntui.views.lines import Panel, Piece, bar, chart_panel, columns, line, shortened, verdict
+from nntui.views.lines import Panel, Piece, bar, chart_panel, columns, line, verdict
 from nntui.views.scatter import Mark
 from nntui.views.two_class import Level, TwoClassView
 

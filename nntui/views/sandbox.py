@@ -9,10 +9,10 @@ from nntui.errors import InputError
 from nntui.experiments.conformal import SETTINGS
 from nntui.experiments.sketch import Place, Sketch, regions
 from nntui.plots.chart import class_role, class_shape
-from nntui.text import brief, counted
+from nntui.text import brief, counted, shortened
 from nntui.views.canvas import Canvas, Cell
 from nntui.views.conformal import ConformalView
-from nntui.views.lines import Panel, clickable, line, prose, shortened
+from nntui.views.lines import Panel, clickable, line, prose
 
 SHADINGS = ("prediction", "set", "nothing")
 MOST_UNDONE = 1000

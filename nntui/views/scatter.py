@@ -9,9 +9,9 @@ from rich.text import Text
 from nntui.engine.arrays import Ints
 from nntui.experiments.plane import Plane
 from nntui.plots.chart import FADED, Chart, Limits, Series, class_role, class_shape
-from nntui.text import percent
+from nntui.text import percent, shortened
 from nntui.views.base import View
-from nntui.views.lines import Panel, chart_lines, line, name_of, shortened
+from nntui.views.lines import Panel, chart_lines, line, name_of
 
 NUMBERED = 10  # a set this small has its row numbers on the plot
 TALL, NUMBER_LINE = 11, 4  # heights, in lines

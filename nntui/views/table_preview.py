@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from nntui.datasets.preview import Preview
-from nntui.text import counted, printable
-from nntui.views.lines import Panel, clickable, columns, line, prose, shortened
+from nntui.text import counted, printable, shortened
+from nntui.views.lines import Panel, clickable, columns, line, prose
 
 CELL_WIDTH, GAP, HEAD_LINES = 18, 2, 2
 

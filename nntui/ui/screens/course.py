@@ -7,10 +7,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from nntui.course.lesson import Pack
+from nntui.text import shortened
 from nntui.ui.screens.base import BaseScreen, Hint
 from nntui.ui.screens.player import LessonScreen, PracticeScreen
 from nntui.ui.widgets.panel import PanelView
-from nntui.views.lines import Panel, Piece, clickable, columns, line, prose, shortened
+from nntui.views.lines import Panel, Piece, clickable, columns, line, prose
 
 BAR = 8
 

@@ -13,12 +13,13 @@ from nntui.errors import InputError
 from nntui.experiments.base import Request
 from nntui.experiments.conformal import MOST_TABULATED
 from nntui.marking.setups import Setup
+from nntui.text import shortened
 from nntui.ui.screens.base import BaseScreen, Hint
 from nntui.ui.screens.dialogs import Menu
 from nntui.ui.screens.stepper import TALL, WIDE
 from nntui.ui.widgets.panel import PanelView
 from nntui.views.conformal import ConformalView
-from nntui.views.lines import clickable, line, shortened
+from nntui.views.lines import clickable, line
 from nntui.views.mistakes import MistakesView
 
 MOST_CLASSES = 6

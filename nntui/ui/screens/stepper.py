@@ -12,11 +12,12 @@ from textual.timer import Timer
 
 from nntui.errors import InputError
 from nntui.options import whole
+from nntui.text import shortened
 from nntui.ui.screens.base import BaseScreen, Hint
 from nntui.ui.screens.dialogs import Question
 from nntui.ui.widgets.panel import PanelView
 from nntui.views.base import SLOTS, View
-from nntui.views.lines import clickable, line, shortened
+from nntui.views.lines import clickable, line
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 32)  # steps a second
 WIDE, TALL = 132, 34
