@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
+from nntui.algorithms import MAIN
 from nntui.marking import program
 from nntui.marking.mistakes import Stack
 from nntui.marking.setups import Stated
@@ -44,7 +45,7 @@ class Number(NamedTuple):
         return working.errors(stack, self.k) if self.k else working.false_p(stack)
 
 
-DATASETS = ("iris", "ionosphere")
+DATASETS = MAIN.datasets
 NUMBERS = tuple(Number(dataset, k) for k in (1, None, 3) for dataset in DATASETS)
 
 

@@ -9,11 +9,12 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
+from nntui.datasets.limits import MEGABYTE
 from nntui.errors import InputError
 from nntui.marking.claims import Submission
+from nntui.marking.program import unchanged
 from nntui.text import printable
 
-MEGABYTE = 1_000_000
 LARGEST_NOTEBOOK, LARGEST_BATCH = 30 * MEGABYTE, 2000 * MEGABYTE
 MOST_NOTEBOOKS, MOST_FILES = 2000, 50_000
 MOODLE = "_assignsubmission_"
@@ -47,17 +48,13 @@ def gather(path: Path, opened: ExitStack) -> list[Pending]:
         raise InputError(f"{path} is not a zip, or is damaged") from None
     from nntui.marking.sheets import read_sheet
 
-    return [partial(_same, each) for each in read_sheet(path)]
+    return [partial(unchanged, each) for each in read_sheet(path)]
 
 
 def inputs(paths: Sequence[Path]) -> Iterator[Path]:
     """The files that a report must not be written over."""
     for path in paths:
         yield from filter(_is_notebook, _files_in(path)) if path.is_dir() else [path]
-
-
-def _same(submission: Submission) -> Submission:
-    return submission
 
 
 def _files_in(folder: Path) -> list[Path]:

@@ -1,6 +1,7 @@
 """What the stepper needs from an algorithm's view."""
 
 from abc import ABC, abstractmethod
+from bisect import bisect_right
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import ClassVar, NamedTuple
@@ -38,6 +39,11 @@ class Fact(NamedTuple):
 
 
 Facts = dict[str, Callable[[], Fact]]  # worked out only when a lesson uses them
+
+
+def next_after(position: int, steps: Sequence[int]) -> int:
+    """The first of these sorted steps after `position`; past the last, the first again."""
+    return steps[bisect_right(steps, position) % len(steps)]
 
 
 class Place(NamedTuple):

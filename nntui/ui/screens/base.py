@@ -19,6 +19,7 @@ from nntui.views.lines import Panel, clickable, line
 if TYPE_CHECKING:
     from nntui.ui.app import NnApp
 
+WIDE, TALL = 132, 34
 FRAME_GAP = 0.015  # left free after each drawing, so that waiting keys are read before the next
 
 
@@ -142,3 +143,12 @@ class BaseScreen(Screen[None]):
 
     def cancelled(self) -> None:
         self.say("Cancelled.")
+
+
+class AdaptiveScreen(BaseScreen):
+    """Shows more in a larger terminal. Its styles can select on `wide` and `tall`."""
+
+    def on_resize(self) -> None:
+        self.set_class(self.size.width >= WIDE, "wide")
+        self.set_class(self.size.height >= TALL, "tall")
+        self.redraw()

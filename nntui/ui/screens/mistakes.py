@@ -1,6 +1,5 @@
 """Steps through the test samples with the right working beside a mistaken one."""
 
-from bisect import bisect_right
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -14,10 +13,10 @@ from nntui.experiments.base import Request
 from nntui.experiments.conformal import MOST_TABULATED
 from nntui.marking.setups import Setup
 from nntui.text import shortened
-from nntui.ui.screens.base import BaseScreen, Hint
+from nntui.ui.screens.base import AdaptiveScreen, Hint
 from nntui.ui.screens.dialogs import Menu
-from nntui.ui.screens.stepper import TALL, WIDE
 from nntui.ui.widgets.panel import PanelView
+from nntui.views.base import next_after
 from nntui.views.conformal import ConformalView
 from nntui.views.lines import clickable, line
 from nntui.views.mistakes import MistakesView
@@ -25,7 +24,7 @@ from nntui.views.mistakes import MistakesView
 MOST_CLASSES = 6
 
 
-class SideBySide(BaseScreen):
+class SideBySide(AdaptiveScreen):
     CSS_PATH = "mistakes.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("right", "step(1)", "Next test sample", key_display="→"),
@@ -70,11 +69,6 @@ class SideBySide(BaseScreen):
             Hint("esc", "back", "back"),
         ]
 
-    def on_resize(self) -> None:
-        self.set_class(self.size.width >= WIDE, "wide")
-        self.set_class(self.size.height >= TALL, "tall")
-        self.redraw()
-
     def draw(self) -> None:
         view = self.view
         self.panel("catalogue").show(view.catalogue())
@@ -115,7 +109,7 @@ class SideBySide(BaseScreen):
 
     def action_jump(self) -> None:
         if steps := self.view.differences.anywhere:
-            self.view.go_to(steps[bisect_right(steps, self.view.position) % len(steps)])
+            self.view.go_to(next_after(self.view.position, steps))
             self.redraw()
         else:
             self.say("On this split, this mistake changes nothing.")

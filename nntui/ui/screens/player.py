@@ -15,9 +15,8 @@ from nntui.course.practice import practice_step
 from nntui.course.turn import Turn
 from nntui.errors import InputError
 from nntui.text import counted, printable
-from nntui.ui.screens.base import BaseScreen, Hint
+from nntui.ui.screens.base import AdaptiveScreen, Hint
 from nntui.ui.screens.explorer import Explorer
-from nntui.ui.screens.stepper import TALL, WIDE
 from nntui.ui.widgets.panel import PanelView
 from nntui.views.lines import Panel, line, prose
 
@@ -25,7 +24,7 @@ COMMAND_KEYS = "hxq?"  # these keep their meanings while an answer is typed, but
 NARROW_PANELS = {"plot", "table", "trend", "predictions"}
 
 
-class Player(BaseScreen):
+class Player(AdaptiveScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "answer", "Answer, or go on", key_display="⏎"),
         Binding("right", "go(1)", "Skip ahead", key_display="→"),
@@ -62,10 +61,6 @@ class Player(BaseScreen):
         panels = Container(*(PanelView(classes="boxed") for _ in range(2)), id="figures")
         yield Container(panels, PanelView(id="card"), id="stage")
 
-    def on_resize(self) -> None:
-        self.set_class(self.size.width >= WIDE, "wide")
-        self.redraw()
-
     @property
     def turn(self) -> Turn:
         if self.position not in self.turns:
@@ -101,7 +96,7 @@ class Player(BaseScreen):
         self.panel("card").show(
             Panel("", lambda width, _: card(turn, width, roomy or not turn.step.show))
         )
-        tall = self.size.height >= TALL
+        tall = self.has_class("tall")
         if self._shown == (turn, turn.open, tall):
             return
         self._shown = turn, turn.open, tall

@@ -15,10 +15,9 @@ from nntui.experiments.sketch import NAMES, PRESETS, Sketch, read_sketch
 from nntui.files import write_atomically
 from nntui.report.data import as_csv
 from nntui.text import printable
-from nntui.ui.screens.base import BaseScreen, Hint
+from nntui.ui.screens.base import AdaptiveScreen, Hint
 from nntui.ui.screens.dialogs import Menu, Question
 from nntui.ui.screens.settings import SettingsForm
-from nntui.ui.screens.stepper import WIDE
 from nntui.ui.widgets.panel import PanelView
 from nntui.views.canvas import Canvas
 from nntui.views.lines import line
@@ -30,7 +29,7 @@ if TYPE_CHECKING:
 LEFT_BUTTON = 1
 
 
-class SandboxScreen(BaseScreen):
+class SandboxScreen(AdaptiveScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("right", "step(1, 0)", "Move the selected point", key_display="arrows"),
         Binding("left", "step(-1, 0)", "Move left", show=False),
@@ -91,10 +90,6 @@ class SandboxScreen(BaseScreen):
             Hint("s", "save", "save", 4),
             Hint("f", "open", "open", 5),
         ]
-
-    def on_resize(self) -> None:
-        self.set_class(self.size.width >= WIDE, "wide")
-        self.redraw()
 
     def draw(self) -> None:
         for slot, panel in self.sandbox.panels().items():

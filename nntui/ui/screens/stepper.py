@@ -1,6 +1,5 @@
 """The shell that steps through any algorithm's view."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import ClassVar
@@ -13,17 +12,16 @@ from textual.timer import Timer
 from nntui.errors import InputError
 from nntui.options import whole
 from nntui.text import shortened
-from nntui.ui.screens.base import BaseScreen, Hint
+from nntui.ui.screens.base import AdaptiveScreen, Hint
 from nntui.ui.screens.dialogs import Question
 from nntui.ui.widgets.panel import PanelView
-from nntui.views.base import SLOTS, View
+from nntui.views.base import SLOTS, View, next_after
 from nntui.views.lines import clickable, line
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 32)  # steps a second
-WIDE, TALL = 132, 34
 
 
-class Stepper(BaseScreen):
+class Stepper(AdaptiveScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("right", "step(1)", "Next step", key_display="→"),
         Binding("left", "step(-1)", "Previous step", key_display="←"),
@@ -83,11 +81,6 @@ class Stepper(BaseScreen):
                 yield each
             elif names[each.action]:
                 yield replace(each, description=f"Next {names[each.action]}")
-
-    def on_resize(self) -> None:
-        self.set_class(self.size.width >= WIDE, "wide")
-        self.set_class(self.size.height >= TALL, "tall")
-        self.redraw()
 
     def on_screen_suspend(self) -> None:
         self._pause()
@@ -179,7 +172,7 @@ class Stepper(BaseScreen):
         view = self.shown
         what, steps = view.jumps()[which]
         if steps:
-            view.go_to(steps[bisect_right(steps, view.position) % len(steps)])
+            view.go_to(next_after(view.position, steps))
         else:
             self.say(f"This run has no {what}.")
 
