@@ -65,6 +65,7 @@ class Scene:
         settings = default_settings(algorithm).updated(step.settings | own)
         self.request = Request(algorithm, (dataset,), settings)
         self.run = _run(algorithm, dataset, settings)
+        self._pages: dict[str, Panel] = {}  # they hide nothing, so an answer does not change them
 
     def new_view(self) -> View:
         step, view = self.step, view_of(self.request.algorithm, self.run)
@@ -135,4 +136,8 @@ class Scene:
         own = (*SLOTS, *getattr(self.view, "more_panels", ()))
         if name not in own and name not in pages:
             raise unknown("panel", name, [*own, *pages])
-        return self.view.panel(name) if name in own else page_panel(pages[name])
+        if name in own:
+            return self.view.panel(name)
+        if name not in self._pages:
+            self._pages[name] = page_panel(pages[name])
+        return self._pages[name]

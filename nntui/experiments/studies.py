@@ -1,6 +1,7 @@
 """Further experiments around one conformal run: online, other measures, other K, other seeds."""
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -76,6 +77,7 @@ class Standing(NamedTuple):
         return float(self.all.min()), float(self.all.mean()), float(self.all.max())
 
 
+@lru_cache(maxsize=2)  # a lesson asks for the chart and for its figures
 def among_birthdays(base: ConformalRun) -> tuple[Standing, Standing | None]:
     """Where the error rate and the average false p-value stand among all 366."""
 

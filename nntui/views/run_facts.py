@@ -9,8 +9,6 @@ from nntui.experiments import studies
 from nntui.experiments.conformal import ConformalRun
 from nntui.views.base import Fact, Facts, Slips
 
-among_birthdays = lru_cache(maxsize=2)(studies.among_birthdays)
-
 
 @lru_cache(maxsize=2)
 def costs(run: ConformalRun) -> tuple[Cost, Cost]:
@@ -94,8 +92,8 @@ def run_facts(run: ConformalRun) -> Facts:
             ],
         ),
         "false_p_value": false_p_value,
-        "least_error_rate": lambda: Fact(among_birthdays(run)[0].spread[0]),
-        "most_error_rate": lambda: Fact(among_birthdays(run)[0].spread[2]),
+        "least_error_rate": lambda: Fact(studies.among_birthdays(run)[0].spread[0]),
+        "most_error_rate": lambda: Fact(studies.among_birthdays(run)[0].spread[2]),
         "online_errors": lambda: Fact(int(studies.online_errors(run)[-1])),
         "file_order_errors": lambda: Fact(int(studies.online_errors(run, shuffled=False)[-1])),
         "online_allowed": lambda: Fact(run.settings.epsilon * len(run.dataset)),
