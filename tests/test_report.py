@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from nntui import datasets
+from nntui.marking.setups import Setup
 from nntui.plots.axes import round_ticks
 from nntui.plots.chart import Chart, Series
 from nntui.plots.draw import draw
@@ -134,3 +135,9 @@ def test_a_copy_of_the_course_data_is_no_departure(nntui, tmp_path):
         np.savetxt(tmp_path / "iris.txt", np.c_[iris.features, iris.labels][:rows], fmt="%g")
         out = nntui("--report", "--seed", "2512", "--dataset", tmp_path / "iris.txt").out
         assert ("Not the assignment's" in out) == departs
+
+
+def test_a_command_for_the_app_states_even_the_default_seed():
+    request = Setup(0).request(datasets.load("iris"))
+    assert request.command("--sample", "2") == "nntui --dataset iris --sample 2 --seed 0"
+    assert request.command("--report") == "nntui --dataset iris --report"

@@ -87,7 +87,10 @@ class Request:
         words = ["nntui"] if self.algorithm is MAIN else ["nntui", self.algorithm.name]
         if tuple(dataset.name for dataset in self.datasets) != self.algorithm.datasets:
             words += [word for dataset in self.datasets for word in dataset.arguments]
-        return shlex.join([*words, *self.settings.arguments(), *extra])
+        words += [*self.settings.arguments(), *extra]
+        if self.settings.seed == 0 and "--report" not in extra:
+            words += ["--seed", "0"]  # or the app would use the saved birthday
+        return shlex.join(words)
 
 
 def default_settings(algorithm: Algorithm) -> Settings:

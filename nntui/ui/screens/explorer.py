@@ -223,11 +223,9 @@ class Explorer(Stepper):
         if not view.dataset.arguments:
             self.say("These samples were made inside the app, so no command loads them.")
             return
-        sample = view.place.arguments()
         first = view.dataset is self.request.datasets[0]
         here = self.request if first else replace(self.request, datasets=(view.dataset,))
-        sample += ["--seed", "0"] * (here.settings.seed == 0)  # or the saved birthday would be used
-        self.app.copy_to_clipboard(command := here.command(*sample))
+        self.app.copy_to_clipboard(command := here.command(*view.place.arguments()))
         self.app.push_screen(
             Notice(
                 "Command",
