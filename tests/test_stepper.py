@@ -239,3 +239,12 @@ async def test_the_command_opens_the_same_label_fold_or_start(
     async with using(opened[0]) as user:
         await user.press("f12")  # any key ends the welcome
         assert user.sees == seen
+
+
+async def test_nothing_is_promised_that_is_not_drawn():
+    async with using(request_for(algorithm="perceptron"), LARGE) as user:
+        await user.press("right", "right")
+        assert "⠒⠒ before" in user.sees
+        await user.press("right")  # the line before this update lies outside the plot
+        assert "⠒⠒ before" not in user.sees and "⠒⠒ after" in user.sees
+        assert "Nothing to plot yet." in user.sees

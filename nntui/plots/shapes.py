@@ -16,10 +16,11 @@ def corners_of(across: Limits, up: Limits) -> Floats:
 
 
 def level_line(values: Floats, across: Limits, up: Limits) -> tuple[Floats, Floats]:
-    """Where a linear function with these values at `corners_of` is 0. A constant has no line."""
+    """Where a linear function with these values at `corners_of` is 0, if it crosses the plot."""
     corner, right, top = values
     slopes = np.array([right - corner, top - corner])
-    if not slopes.any():
+    corners = np.append(values, right + top - corner)
+    if not slopes.any() or corners.min() > 0 or corners.max() < 0:
         return np.empty(0), np.empty(0)
     steep = int(np.abs(slopes).argmax())
     ends = np.array([[-0.1, 1.1]] * 2)  # as shares of the limits

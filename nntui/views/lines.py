@@ -6,6 +6,7 @@ Users' text only ever enters as the plain part of a `Text`, so it is never read 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+import numpy as np
 from rich.console import Console
 from rich.style import Style
 from rich.text import Text
@@ -115,6 +116,8 @@ def chart_panel(chart: Chart) -> Panel:
     """A short panel puts both axis labels on one line, to leave room for the canvas."""
 
     def lines(width: int, height: int) -> list[Text]:
+        if not any(np.size(each.x) for each in chart.series):
+            return [line(("Nothing to plot yet.", "muted"))]
         if height >= TALL_CHART:
             return chart_lines(chart, width, height)
         labels = line((f"↑ {chart.y_label}  → {chart.x_label}   ", "muted"))
