@@ -1,3 +1,4 @@
+import sys
 from typing import NamedTuple
 
 import pytest
@@ -25,3 +26,16 @@ def nntui(capsys):
         return Outcome(cli.run([str(word) for word in arguments]), *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def first_screens(monkeypatch):
+    """Commands that would open the app add what makes their first screen to this list."""
+    opened = []
+    monkeypatch.setattr("nntui.cli.output._is_terminal", lambda stream: stream is not sys.stderr)
+    monkeypatch.setattr("nntui.ui.app.run_app", lambda first, saved=None: opened.append(first))
+    return opened
+
+
+def pytest_addoption(parser):
+    parser.addoption("--renew", action="store_true", help="Rewrite the screens' golden files.")

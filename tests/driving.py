@@ -57,6 +57,18 @@ class User:
             self.app.post_message(Key(character, character))
         await self.settle()
 
+    async def hold_still(self):
+        """Take out what differs from run to run: blinking, and a folder's path and dates."""
+        await self.app.workers.wait_for_complete()
+        for field in self.app.screen.query("Input"):
+            field.cursor_blink = False
+        await self.settle()
+        for folder in self.app.screen.query("Folder"):
+            folder.border_title = "folder"
+            for at, entry in enumerate(folder.options):
+                folder.replace_option_prompt_at_index(at, entry.location.name)
+        await self.settle()
+
     async def click(self, text):
         y, row = next((y, row) for y, row in enumerate(self.lines) if text in row)
         await self.pilot.click(offset=(row.index(text), y))

@@ -141,3 +141,10 @@ def test_a_command_for_the_app_states_even_the_default_seed():
     request = Setup(0).request(datasets.load("iris"))
     assert request.command("--sample", "2") == "nntui --dataset iris --sample 2 --seed 0"
     assert request.command("--report") == "nntui --dataset iris --report"
+
+
+def test_the_answer_key_as_text(nntui):
+    heading, _, _, header, *rows = nntui("--report", "--seed", "all").out.splitlines()
+    assert heading == "Answer key for every birthday" and len(rows) == 366
+    assert header.split()[:3] == ["seed", "iris", "error"]
+    assert " ".join(rows[-7].split()) == "2512 0.0263 0.0263 0.0120 0.1364 0.1591 0.0636"
