@@ -13,6 +13,8 @@ from sklearn.svm import SVC
 from nntui import AdaBoost, KMeans, LinearSVM, NeighbourTrials, Perceptron, datasets
 from nntui.engine import adaboost, kmeans, knn, perceptron, svm
 from nntui.engine.distances import DISTANCES, Points
+from nntui.engine.fast.kmeans import Samples
+from nntui.engine.fast.perceptron import MistakeFinder
 from nntui.engine.scaling import scaled, scaled_by
 from nntui.engine.splits import fold_rows
 
@@ -79,7 +81,7 @@ def test_perceptron_has_scikit_learns_weights(source):
 
 def test_replayed_updates_are_those_of_the_plain_rule():
     X, y = table("moons")
-    training, epoch = perceptron.train(X, y, 3), perceptron.Epoch(X, y)
+    training, epoch = perceptron.train(X, y, 3), MistakeFinder(X, y)
     vector = np.zeros(3)
     for index in range(3):
         mistakes, vectors = [], [vector]
@@ -220,19 +222,19 @@ def test_kmeans_follows_scikit_learn_from_the_same_start(source, k):
 )
 def test_kmeans_never_raises_its_objective_and_its_centres_are_the_best(distance, init, seed):
     random = np.random.RandomState(seed)
-    space = kmeans.Space(Points.of(random.randint(1, 5, (60, 3)).astype(float), distance))
-    (run,) = kmeans.restart(space, 7, init, 1, seed)
+    samples = Samples(Points.of(random.randint(1, 5, (60, 3)).astype(float), distance))
+    (run,) = kmeans.restart(samples, 7, init, 1, seed)
     power, costs = 1 + (distance == "euclidean"), []
 
     def cost(centres, members):
         own = centres[members.argmax(axis=0)]
-        return (DISTANCES[distance](space.rows, own) ** power).sum()
+        return (DISTANCES[distance](samples.rows, own) ** power).sum()
 
     for centres, moved in pairwise(run.centres):
-        members = space.assign(centres)[0]
+        members = kmeans.assign(samples, centres)[0]
         assert members.any(axis=1).all()
         assert (members.sum(axis=0) == 1).all()
-        costs += [cost(centres, space.nearest(centres)), cost(moved, members)]
+        costs += [cost(centres, samples.nearest(centres)), cost(moved, members)]
         nudged = Points.of(moved + random.normal(0, 0.01, moved.shape), distance).rows
         assert cost(nudged, members) >= costs[-1] - 1e-9
     assert (np.diff(costs) <= 1e-9).all()

@@ -12,9 +12,9 @@ from sklearn.model_selection import train_test_split
 from sklearn.neighbors import KNeighborsClassifier
 
 from nntui import ConformalPredictor, NearestNeighbours, datasets, split_rows
+from nntui.engine.conformal.online import online_p_values
 from nntui.engine.distances import DISTANCES, Points
 from nntui.engine.measures import MEASURES, Measure
-from nntui.engine.online import online_p_values
 from nntui.experiments.conformal import SETTINGS, run
 from nntui.report.blocks import fraction
 from tests.reference import Exact, awkward_data
@@ -53,9 +53,9 @@ def test_every_p_value_is_exact_on_the_course_data(name, seeds, measure):
         below, equal = exact(name).ranks(
             dataset.labels, *found.split, len(dataset.classes), measure
         )
-        np.testing.assert_array_equal(found.ranking.below, below)
+        np.testing.assert_array_equal(found.ranking.ranks.below, below)
         np.testing.assert_array_equal(
-            found.p_values, (below + equal) / (len(found.split.train) + 1)
+            found.predictions.p_values, (below + equal) / (len(found.split.train) + 1)
         )
         train, test = found.split
         assert found.predicted.tolist() == [

@@ -11,7 +11,7 @@ from nntui.course.pack import load_pack
 from nntui.course.practice import practice_step
 from nntui.course.saved import Saved
 from nntui.course.turn import Turn
-from nntui.engine.predictions import Share
+from nntui.engine.shares import Share
 from nntui.experiments.base import BIRTHDAYS
 from nntui.experiments.conformal import SETTINGS, run
 from nntui.ui.screens.course import CourseScreen

@@ -71,7 +71,7 @@ def test_with_no_mistake_the_working_is_the_engines(name, setup):
     if name == "twins":
         setup = setup._replace(stratify=False)
     working, right = Working(dataset, setup), run(dataset, setup.settings)
-    assert np.array_equal(working.ranks(NO_MISTAKES)[0][EXACT], right.ranking.ranks)
+    assert np.array_equal(working.ranks(NO_MISTAKES)[0][EXACT], right.ranking.ranks.counted())
     assert working.false_p(NO_MISTAKES).share == right.final.false_p_value
     for k in (1, 3):
         assert working.errors(NO_MISTAKES, k).share == right.errors_with(k)

@@ -13,15 +13,19 @@ from sklearn.neighbors import NearestNeighbors
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from nntui import ConformalPredictor, NearestNeighbours, progress
-from nntui.engine import conformal, search
+from nntui.engine.conformal import full
+from nntui.engine.conformal.online import count_in_turn, online_p_values
 from nntui.engine.distances import DISTANCES, Points
+from nntui.engine.fast.online import count_online
+from nntui.engine.fast.search import copies, threads, tuning
+from nntui.engine.fast.search.bounds import SquareBounds
+from nntui.engine.fast.search.manhattan import AbsoluteBounds, GridBounds
+from nntui.engine.fast.search.shortlists import visit_within
 from nntui.engine.measures import MEASURES, Measure
 from nntui.engine.neighbours import find_neighbours
-from nntui.engine.online import count_in_turn, online_p_values
-from nntui.engine.search import copies, threads, tuning
-from nntui.engine.search.arrivals import count_online
-from nntui.engine.search.bounds import SquareBounds
-from nntui.engine.search.manhattan import AbsoluteBounds, GridBounds
+from nntui.engine.ordering import select
+from nntui.engine.search import nearest
+from nntui.engine.voting import Vote
 from tests.reference import Exact, awkward_data
 
 TINY = {
@@ -97,9 +101,9 @@ def assert_same(found, expected):
 
 
 def everything(points, labels, measure, n_train):
-    training = conformal.prepare(points[:n_train], labels[:n_train], labels.max() + 2)
-    ranking = conformal.rank(training, points[n_train:], measure)
-    return training.different, training.same, *vars(ranking).values()
+    training = full.prepare(points[:n_train], labels[:n_train], labels.max() + 2)
+    ranking = full.rank(training, points[n_train:], measure)
+    return training.different, training.same, *ranking[:2], *ranking.ranks
 
 
 @pytest.mark.parametrize("distance", DISTANCES)
@@ -109,7 +113,7 @@ def test_the_search_gives_every_bit_that_measuring_every_pair_gives(tiny, kind, 
         table = points.tabulated()  # which always takes the textbook path
         distances = table[150:].distances_to(table[:150])
         for k in (1, 5, 40):
-            assert_same(search.nearest(points[150:], points[:150], k), search.select(distances, k))
+            assert_same(nearest(points[150:], points[:150], k), select(distances, k))
         assert_same(
             everything(points, labels, measure, 150), everything(table, labels, measure, 150)
         )
@@ -123,9 +127,7 @@ def test_within_finds_each_pair_once_even_on_the_boundary(tiny, kind, distance):
         distances = points[150:].distances_to(points[:150])
         radii = np.append(distances[2:, 7], [0, np.inf])[np.arange(-2, 48)]
         batches = []
-        search.within(
-            points[150:], points[:150], radii, lambda *batch, to=batches: to.append(batch)
-        )
+        visit_within(points[150:], points[:150], radii, lambda *batch, to=batches: to.append(batch))
         found = sorted(zip(*map(np.concatenate, zip(*batches, strict=True)), strict=True))
         pairs = np.argwhere(distances <= radii[:, None])
         assert found == [(query, sample, distances[query, sample]) for query, sample in pairs]
@@ -141,12 +143,13 @@ def test_the_fast_path_equals_exact_arithmetic(
         features, labels, train, test, n_classes = awkward_data(seed)
         exact, points = Exact(features, distance), Points.of(features, distance)
         conformity = Measure(measure, zero_over_zero)
-        training = conformal.prepare(points[train], labels[train], n_classes)
-        ranking = conformal.rank(training, points[test], conformity)
+        training = full.prepare(points[train], labels[train], n_classes)
+        ranking = full.rank(training, points[test], conformity)
         expected = exact.ranks(labels, train, test, n_classes, measure, zero_over_zero)
-        assert_same((ranking.below, ranking.equal), expected)
+        assert_same(ranking.ranks[:2], expected)
         k = min(1 + seed % 4, len(train))
-        predicted = find_neighbours(points[test], points[train], labels[train], k).predict(k)
+        found = find_neighbours(points[test], points[train], k)
+        predicted = Vote.among(found, labels[train], k).winners
         assert predicted.tolist() == [exact.predict(labels, train, row, k) for row in test]
         online = [
             exact.counts(labels, np.arange(row), row, label, measure, zero_over_zero)
@@ -287,4 +290,4 @@ def test_the_assignment_needs_none_of_the_machinery():
         print(*sys.modules)"""
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "nntui.engine.search" in modules.split()
-    assert not {"threadpoolctl", "nntui.engine.search.tiles"} & set(modules.split())
+    assert not {"threadpoolctl", "nntui.engine.fast.search.tiles"} & set(modules.split())

@@ -5,7 +5,7 @@ import re
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-from nntui.engine.predictions import Share
+from nntui.engine.shares import Share
 from nntui.views.base import Fact, Value
 
 NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,2})?"

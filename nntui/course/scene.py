@@ -9,7 +9,7 @@ from nntui.algorithms import ALGORITHMS, Algorithm
 from nntui.course.lesson import OWN_BIRTHDAY, Lesson, Step
 from nntui.course.pack import unknown
 from nntui.datasets import BUNDLED, Dataset, load
-from nntui.engine.predictions import Share
+from nntui.engine.shares import Share
 from nntui.errors import InputError
 from nntui.experiments.base import Request, Run, Settings, default_settings
 from nntui.report import summary_of

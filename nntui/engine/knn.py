@@ -7,9 +7,10 @@ import numpy as np
 from nntui.engine.arrays import Floats, Ints
 from nntui.engine.distances import Points
 from nntui.engine.neighbours import find_neighbours, require_enough
-from nntui.engine.predictions import Share
 from nntui.engine.scaling import scaled_by
+from nntui.engine.shares import Share
 from nntui.engine.splits import Split, split_rows
+from nntui.engine.voting import Vote
 from nntui.errors import InputError
 
 TEST_SIZE = 0.2
@@ -31,8 +32,8 @@ def splits(count: int, seed: int, epochs: int) -> list[Split]:
 def trial(features: Floats, labels: Ints, split: Split, k: int, distance: str, scale: str) -> Trial:
     require_enough(k, len(split.train))
     points = Points.of(scaled_by(features, split.train, scale), distance)
-    neighbours = find_neighbours(points[split.test], points[split.train], labels[split.train], k)
-    predicted = neighbours.predict(k)
+    neighbours = find_neighbours(points[split.test], points[split.train], k)
+    predicted = Vote.among(neighbours, labels[split.train], k).winners
     right = int(np.count_nonzero(predicted == labels[split.test]))
     return Trial(split, predicted, Share(right, len(predicted)))
 

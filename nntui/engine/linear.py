@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from nntui.engine.arrays import Floats
-from nntui.engine.predictions import Share
+from nntui.engine.shares import Share
 
 
 class Scorer(Protocol):

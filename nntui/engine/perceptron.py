@@ -5,44 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from nntui.engine.arrays import Floats, Ints
-from nntui.engine.linear import Hyperplane, errors_of, signed_rows
+from nntui.engine.fast.perceptron import MistakeFinder
+from nntui.engine.linear import Hyperplane, errors_of
 from nntui.progress import report
 
-BLOCK_ROWS, BLOCK_CELLS = 192, 8192
 
-
-class Epoch:
-    """One pass through the rows.
-
-    Between mistakes the weights stand still, so a whole block of rows is checked at once.
-    """
-
-    def __init__(self, features: Floats, signs: Floats) -> None:
-        self.features, self.rows = features, signed_rows(features, signs)
-        size = max(1, min(BLOCK_ROWS, BLOCK_CELLS // self.rows.shape[1]))
-        parts = ((start, self.rows[start : start + size]) for start in range(0, len(signs), size))
-        self._blocks = [(start, np.asfortranarray(rows), list(rows)) for start, rows in parts]
-
-    def run(self, vector: Floats) -> list[int]:
-        """Update `vector`, which is (w, b), in place. Return the rows that were mistakes."""
-        mistakes, zero = [], np.zeros(())
-        less_equal, add = np.less_equal, np.add  # this loop runs once for every update
-        for start, block, rows in self._blocks:
-            flags = bytearray(len(rows))  # finding the next 1 in these is quicker than argmax
-            margins, wrong, at = np.empty(len(rows)), np.frombuffer(flags, dtype=bool), -1
-            while True:
-                less_equal(block.dot(vector, margins), zero, wrong)
-                if (at := flags.find(1, at + 1)) < 0:
-                    break
-                add(vector, rows[at], vector)
-                mistakes.append(start + at)
-        if not mistakes:
-            # A margin of 0 on paper can round up here and down in the prediction. Unless that
-            # counts as a mistake, the weights would never move again.
-            scores = Hyperplane.of(vector).scores(self.features)
-            mistakes = np.flatnonzero(scores * self.rows[:, -1] <= 0)[:1].tolist()
-            vector += self.rows[mistakes].sum(axis=0)
-        return mistakes
+def run_epoch(samples: MistakeFinder, vector: Floats) -> list[int]:
+    """One pass through the rows. Updates `vector`, which is (w, b), and returns the mistakes."""
+    mistakes = []
+    for row, y_times_x in samples.mistakes(vector):  # those with y(w·x + b) ≤ 0
+        vector += y_times_x  # x ends in a 1, so this also adds y to b
+        mistakes.append(row)
+    return mistakes
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,19 +35,19 @@ class Training:
     def scores(self, features: Floats) -> Floats:
         return self.hyperplane.scores(features)
 
-    def replay(self, epoch: Epoch, index: int) -> tuple[list[int], Floats]:
+    def replay(self, samples: MistakeFinder, index: int) -> tuple[list[int], Floats]:
         """The mistakes of one epoch, and (w, b) before the first and after each."""
-        mistakes = epoch.run(self.vectors[index].copy())
-        return mistakes, np.vstack([self.vectors[index], epoch.rows[mistakes]]).cumsum(axis=0)
+        mistakes = run_epoch(samples, self.vectors[index].copy())
+        return mistakes, np.vstack([self.vectors[index], samples.rows[mistakes]]).cumsum(axis=0)
 
 
 def train(features: Floats, signs: Floats, epochs: int, patience: int | None = None) -> Training:
-    epoch, vector = Epoch(features, signs), np.zeros(features.shape[1] + 1)
+    samples, vector = MistakeFinder(features, signs), np.zeros(features.shape[1] + 1)
     vectors, updates, errors = [vector.copy()], [], []
     stopped, still = "epoch_limit", 0
     for done in range(epochs):
         report(done / epochs)
-        updates.append(len(epoch.run(vector)))
+        updates.append(len(run_epoch(samples, vector)))
         vectors.append(vector.copy())
         scores = Hyperplane.of(vector).scores(features)
         errors.append(errors_of(scores, signs).part)

@@ -8,15 +8,20 @@ import numpy as np
 
 from nntui.algorithms import MAIN
 from nntui.datasets import Dataset, load
-from nntui.engine import conformal, predictions
 from nntui.engine.arrays import Floats, Ints
+from nntui.engine.class_distances import TrainingSet
+from nntui.engine.conformal import full
+from nntui.engine.conformal.explanation import Explanation, explain
+from nntui.engine.conformal.full import Ranking
+from nntui.engine.conformal.predictions import Predictions
+from nntui.engine.conformal.ranks import draw_taus
 from nntui.engine.distances import Points
-from nntui.engine.explanation import Explanation, explain
 from nntui.engine.measures import MEASURES, ZERO_OVER_ZERO, Measure
 from nntui.engine.neighbours import Neighbours, find_neighbours, require_enough
-from nntui.engine.predictions import Share
 from nntui.engine.scaling import scaled
+from nntui.engine.shares import Share, error_rate
 from nntui.engine.splits import Split, split_rows
+from nntui.engine.voting import Vote
 from nntui.experiments.base import Run, Settings, distance_option, k_option, scale_option
 from nntui.options import SHARE, SWITCH, checked, decimal, one_of, option
 from nntui.progress import portion
@@ -63,58 +68,42 @@ class ConformalRun(Run):
     settings: ConformalSettings
     points: Points
     split: Split
-    training: conformal.TrainingSet
+    training: TrainingSet
     neighbours: Neighbours
-    ranking: conformal.Ranking
+    ranking: Ranking
     taus: Floats | None
 
     @cached_property
     def truth(self) -> Ints:
         return self.dataset.labels[self.split.test]
 
+    def vote(self, k: int) -> Vote:
+        return Vote.among(self.neighbours, self.training.labels, k)
+
     @cached_property
     def predicted(self) -> Ints:
-        return self.neighbours.predict(self.settings.k)
+        return self.vote(self.settings.k).winners
 
     @cached_property
-    def p_values(self) -> Floats:
-        return self.ranking.p_values(self.taus)
-
-    @cached_property
-    def true_p_values(self) -> Floats:
-        return self.p_values[np.arange(len(self.truth)), self.truth]
-
-    @cached_property
-    def _false_rank_sums(self) -> Floats:
-        return predictions.false_rank_sums(self.ranking, self.truth, self.taus)
+    def predictions(self) -> Predictions:
+        return Predictions(self.ranking.ranks, self.truth, self.taus)
 
     def after(self, count: int) -> Running:
-        covered = predictions.prediction_sets(self.true_p_values[:count], self.settings.epsilon)
         return Running(
-            predictions.error_rate(self.predicted[:count], self.truth[:count]),
-            Share(count - int(covered.sum()), count),
-            predictions.average_false_p_value(
-                self._false_rank_sums[:count], self.training.n_classes, self.ranking.total
-            ),
+            error_rate(self.predicted[:count], self.truth[:count]),
+            self.predictions.set_errors(self.settings.epsilon, count),
+            self.predictions.average_false_p_value(count),
         )
 
     @cached_property
     def final(self) -> Running:
         return self.after(len(self.truth))
 
-    @cached_property
-    def running_false_p_values(self) -> Floats:
-        """The average false p-value after each test sample; empty with one label."""
-        cells = (self.training.n_classes - 1) * self.ranking.total
-        if cells == 0:
-            return np.empty(0)
-        return np.cumsum(self._false_rank_sums) / (cells * np.arange(1, len(self.truth) + 1))
-
     def errors_with(self, k: int) -> Share | None:
         """The K-NN error rate, for a K up to 3 or up to the chosen one."""
         if k > len(self.split.train):
             return None
-        return predictions.error_rate(self.neighbours.predict(k), self.truth)
+        return error_rate(self.vote(k).winners, self.truth)
 
     @cached_property
     def mistakes(self) -> Ints:
@@ -126,9 +115,9 @@ class ConformalRun(Run):
         ranking, k = self.ranking, self.settings.k
         edge = self.settings.conformity.is_edge_case(ranking.different, ranking.same)
         return np.flatnonzero(
-            (edge | (ranking.equal > 1)).any(axis=1)
+            (edge | (ranking.ranks.equal > 1)).any(axis=1)
             | self.neighbours.tied()[:, :k].any(axis=1)
-            | self.neighbours.tied_vote(k)
+            | self.vote(k).tied
         )
 
     def explain(self, sample: int) -> Explanation:
@@ -137,7 +126,7 @@ class ConformalRun(Run):
             self.training,
             self.points[self.split.test[one]],
             self.settings.conformity,
-            self.ranking.of(sample),
+            self.ranking.of(one),
             None if self.taus is None else self.taus[one],
             np.arange(self.training.n_classes),
         )
@@ -172,10 +161,10 @@ def run(dataset: Dataset, settings: ConformalSettings) -> ConformalRun:
     train, test, labels = points[split.train], points[split.test], dataset.labels[split.train]
     with portion(0, 0.15):
         # One more than vote, to see a tie for the last place.
-        neighbours = find_neighbours(test, train, labels, max(settings.k + 1, 3))
+        neighbours = find_neighbours(test, train, max(settings.k + 1, 3))
     with portion(0.15, 0.6):
-        training = conformal.prepare(train, labels, len(dataset.classes))
+        training = full.prepare(train, labels, len(dataset.classes))
     with portion(0.6, 1):
-        ranking = conformal.rank(training, test, settings.conformity)
-    taus = conformal.draw_taus(settings.seed, len(test)) if settings.smoothed else None
+        ranking = full.rank(training, test, settings.conformity)
+    taus = draw_taus(settings.seed, len(test)) if settings.smoothed else None
     return ConformalRun(dataset, settings, points, split, training, neighbours, ranking, taus)

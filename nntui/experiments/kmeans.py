@@ -10,9 +10,10 @@ from nntui.datasets import Dataset
 from nntui.engine import kmeans
 from nntui.engine.arrays import Floats, Ints
 from nntui.engine.distances import Points
-from nntui.engine.kmeans import Clustering, Space
-from nntui.engine.predictions import Share
+from nntui.engine.fast.kmeans import Samples
+from nntui.engine.kmeans import Clustering
 from nntui.engine.scaling import scaled
+from nntui.engine.shares import Share
 from nntui.experiments.base import Run, Settings, distance_option, require_within, scale_option
 from nntui.options import one_of, option, whole
 
@@ -52,7 +53,7 @@ class Stage(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class KMeansRun(Run):
     settings: KMeansSettings
-    space: Space
+    samples: Samples
     starts: list[Clustering]
 
     @cached_property
@@ -65,18 +66,20 @@ class KMeansRun(Run):
 
     @cached_property
     def clusters(self) -> Ints:
-        return kmeans.labels_of(self.space.assign(self.best.centres[-1])[0])
+        return kmeans.labels_of(kmeans.assign(self.samples, self.best.centres[-1])[0])
 
     def stage(self, start: Clustering, epoch: int) -> Stage:
-        space, centres = self.space, start.centres
-        members, rescued = space.assign(centres[epoch])
-        previous = kmeans.labels_of(space.assign(centres[epoch - 1])[0]) if epoch else None
+        samples, centres = self.samples, start.centres
+        members, rescued = kmeans.assign(samples, centres[epoch])
+        previous = (
+            kmeans.labels_of(kmeans.assign(samples, centres[epoch - 1])[0]) if epoch else None
+        )
         following = centres[min(epoch + 1, len(centres) - 1)]
-        costs = space.own_costs(centres[epoch], members), space.own_costs(following, members)
+        costs = samples.own_costs(centres[epoch], members), samples.own_costs(following, members)
         return Stage(kmeans.labels_of(members), previous, rescued, *costs)
 
     def distances(self, row: int, centres: Floats) -> Floats:
-        sample = self.space.points[row : row + 1]
+        sample = self.samples.points[row : row + 1]
         return np.asarray(sample.distances_to(Points(centres, self.settings.distance))[0])
 
     def label_counts(self, clusters: Ints) -> Ints:
@@ -95,6 +98,6 @@ def run(dataset: Dataset, settings: KMeansSettings) -> KMeansRun:
     require_within(
         cells, MOST_CELLS, "rows × K × features (at least 8)", "lower K, or cut the data"
     )
-    space = Space(Points.of(scaled(dataset.features, settings.scale), settings.distance))
-    starts = kmeans.restart(space, settings.k, settings.init, settings.restarts, settings.seed)
-    return KMeansRun(dataset, settings, space, starts)
+    samples = Samples(Points.of(scaled(dataset.features, settings.scale), settings.distance))
+    starts = kmeans.restart(samples, settings.k, settings.init, settings.restarts, settings.seed)
+    return KMeansRun(dataset, settings, samples, starts)

@@ -8,11 +8,12 @@ import numpy as np
 
 from nntui.datasets import Dataset
 from nntui.engine import knn
-from nntui.engine.arrays import Bools, Floats
+from nntui.engine.arrays import Bools, Floats, Ints
 from nntui.engine.distances import Points
 from nntui.engine.neighbours import Neighbours, find_neighbours
-from nntui.engine.predictions import Share
-from nntui.engine.scaling import SCALES, scaled_by
+from nntui.engine.scaling import SCALES, fit_scaling, scaled, scaled_by
+from nntui.engine.shares import Share
+from nntui.engine.voting import Vote
 from nntui.errors import InputError
 from nntui.experiments.base import (
     Run,
@@ -52,6 +53,12 @@ class KnnRun(Run):
     def accuracies(self) -> Floats:
         return np.array([trial.accuracy.value for trial in self.trials])
 
+    def accuracy_so_far(self, epoch: int, count: int) -> Share:
+        return Share(int(self.right[epoch, :count].sum()), count)
+
+    def mean_accuracy(self, epochs: int) -> float:
+        return float(self.accuracies[:epochs].mean())
+
     @cached_property
     def right(self) -> Bools:
         """Shape (trials, test samples)."""
@@ -59,27 +66,41 @@ class KnnRun(Run):
         return np.array([each.predicted == labels[each.split.test] for each in self.trials])
 
 
-class Sighting(NamedTuple):
-    """One test sample's neighbours, and each feature's share in the distances to the voters."""
+class Neighbourhood(NamedTuple):
+    """One test sample among the training samples."""
 
     neighbours: Neighbours
-    shares: Floats
+    voters: Ints  # rows
+    tally: list[tuple[int, int]]
+    gaps: Floats  # feature by feature, to the nearest
+    shares: Floats  # each feature's, in the distances to the voters
 
 
-class Lens:
+class ScaledTrial:
     """One trial's rows under one scaling."""
 
     def __init__(self, run: KnnRun, trial: knn.Trial, scale: str) -> None:
-        self._settings, train = run.settings, trial.split.train
-        self.features = scaled_by(run.dataset.features, train, scale)
+        self._run, self._rows, raw = run, trial.split.train, run.dataset.features
+        self.features = scaled_by(raw, self._rows, scale)
+        first_feature = fit_scaling(raw[self._rows, :1], scale)
+        self.offset, self.spread = np.ravel(first_feature).tolist()
         self._points = Points.of(self.features, run.settings.distance)
-        self._train, self._labels = self._points[train], run.dataset.labels[train]
+        self._train = self._points[self._rows]
 
-    def look(self, row: int, listed: int) -> Sighting:
-        k, sample = self._settings.k, self._points[row : row + 1]
-        found = find_neighbours(sample, self._train, self._labels, max(listed, k + 1))
-        differences = self._train.rows[found.positions[0, :k]] - sample.rows
-        return Sighting(found, knn.feature_shares(differences, self._settings.distance))
+    def neighbourhood(self, row: int, listed: int) -> Neighbourhood:
+        settings, points = self._run.settings, self._points
+        found = find_neighbours(points[row : row + 1], self._train, max(listed, settings.k + 1))
+        voters = self._rows[found.positions[0, : settings.k]]
+        tally = Vote(self._run.dataset.labels[voters[None]]).tally()
+        shares = knn.feature_shares(points.rows[voters] - points.rows[row], settings.distance)
+        gaps = np.abs(self.features[row] - self.features[voters[0]])
+        return Neighbourhood(found, voters, tally, gaps, shares)
+
+
+def spread_shares(run: KnnRun) -> Floats:
+    """Each feature's share in the spread of all the rows, under the run's scaling."""
+    features = scaled(run.dataset.features, run.settings.scale)
+    return knn.feature_shares(features - features.mean(axis=0), run.settings.distance)
 
 
 def under_each_scale(base: KnnRun) -> dict[str, KnnRun]:

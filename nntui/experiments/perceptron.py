@@ -8,8 +8,9 @@ import numpy as np
 from nntui.datasets import Dataset
 from nntui.engine import perceptron
 from nntui.engine.arrays import Floats
+from nntui.engine.fast.perceptron import MistakeFinder
 from nntui.engine.linear import Hyperplane
-from nntui.engine.perceptron import Epoch, Training
+from nntui.engine.perceptron import Training
 from nntui.experiments.base import require_within, scale_option
 from nntui.experiments.two_class import Fit, TwoClassRun, TwoClassSettings, run_with
 from nntui.options import option, optional, whole
@@ -47,7 +48,7 @@ class Updates:
 
     def __init__(self, fit: Fit[Training], features: Floats, signs: Floats) -> None:
         self._rows, self._training = fit.split.train, fit.model
-        self._epoch = Epoch(features[self._rows], signs[self._rows])
+        self._samples = MistakeFinder(features[self._rows], signs[self._rows])
         self._held: dict[int, tuple[list[int], Floats]] = {}
         self.ends = np.cumsum(fit.model.updates)  # how many there are by the end of each epoch
 
@@ -57,7 +58,7 @@ class Updates:
     def __getitem__(self, position: int) -> Update:
         epoch = int(self.ends.searchsorted(position, side="right"))
         if epoch not in self._held:
-            self._held = {epoch: self._training.replay(self._epoch, epoch)}
+            self._held = {epoch: self._training.replay(self._samples, epoch)}
         mistakes, vectors = self._held[epoch]
         at = position - int(self.ends[epoch]) + len(mistakes)
         passed = mistakes[at] - (mistakes[at - 1] + 1 if at else 0)

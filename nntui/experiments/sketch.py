@@ -8,12 +8,13 @@ import numpy as np
 
 from nntui.datasets import Dataset, ReadOptions, load
 from nntui.datasets.tables import read_cells
-from nntui.engine import conformal
 from nntui.engine.arrays import Floats, Ints
+from nntui.engine.conformal import full
+from nntui.engine.conformal.predictions import prediction_sets
 from nntui.engine.distances import Points
 from nntui.engine.neighbours import find_neighbours
-from nntui.engine.predictions import prediction_sets
 from nntui.engine.splits import Split
+from nntui.engine.voting import Vote
 from nntui.errors import InputError
 from nntui.experiments.conformal import ConformalRun, ConformalSettings, run
 
@@ -86,10 +87,9 @@ def regions(base: ConformalRun, places: Floats, sets: bool) -> Ints:
     # The origin has no cosine distance, so it takes the shade of a place beside it.
     test = Points.of(np.where(places.any(axis=1, keepdims=True), places, 1e-9), settings.distance)
     if not sets:
-        return find_neighbours(test, training.points, training.labels, settings.k).predict(
-            settings.k
-        )
-    p_values = conformal.rank(training, test, settings.conformity).p_values()
+        found = find_neighbours(test, training.points, settings.k)
+        return Vote.among(found, training.labels, settings.k).winners
+    p_values = full.rank(training, test, settings.conformity).ranks.p_values()
     kept = prediction_sets(p_values, settings.epsilon)
     sizes = kept.sum(axis=1)
     return np.select([sizes == 0, sizes > 1], [EMPTY, MANY], kept.argmax(axis=1))

@@ -6,13 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nntui.engine import conformal
 from nntui.engine.arrays import Floats, Ints
+from nntui.engine.conformal import full
+from nntui.engine.conformal.online import online_p_values
+from nntui.engine.conformal.predictions import prediction_sets
+from nntui.engine.conformal.ranks import draw_taus
+from nntui.engine.conformal.validity import Validity, validity
 from nntui.engine.measures import MEASURES
 from nntui.engine.neighbours import find_neighbours
-from nntui.engine.online import online_p_values
-from nntui.engine.predictions import error_rate, prediction_sets
-from nntui.engine.validity import Validity, validity
+from nntui.engine.shares import error_rate
+from nntui.engine.voting import Vote
 from nntui.experiments.base import BIRTHDAYS
 from nntui.experiments.conformal import ConformalRun, Running, run
 from nntui.progress import tracked
@@ -21,7 +24,7 @@ LARGEST_K = 25
 
 
 def validity_of(base: ConformalRun, epsilons: list[float]) -> Validity:
-    return validity(base.p_values, base.truth, np.array(epsilons))
+    return validity(base.predictions.p_values, base.truth, np.array(epsilons))
 
 
 def online_errors(base: ConformalRun, shuffled: bool = True) -> Ints:
@@ -29,7 +32,7 @@ def online_errors(base: ConformalRun, shuffled: bool = True) -> Ints:
     settings, count = base.settings, len(base.dataset)
     order = np.random.RandomState(settings.seed).permutation(count)
     order = order if shuffled else np.arange(count)
-    taus = conformal.draw_taus(settings.seed, count) if settings.smoothed else None
+    taus = draw_taus(settings.seed, count) if settings.smoothed else None
     labels = base.dataset.labels[order]
     p_values = online_p_values(base.points[order], labels, settings.conformity, taus)
     return np.cumsum(~prediction_sets(p_values, settings.epsilon))
@@ -42,7 +45,7 @@ def under_each_measure(base: ConformalRun) -> list[ConformalRun]:
         if measure == base.settings.measure:
             return base
         settings = replace(base.settings, measure=measure)
-        ranking = conformal.rank(base.training, test, settings.conformity)
+        ranking = full.rank(base.training, test, settings.conformity)
         return replace(base, settings=settings, ranking=ranking)
 
     return tracked(under, list(MEASURES))
@@ -51,11 +54,9 @@ def under_each_measure(base: ConformalRun) -> list[ConformalRun]:
 def error_rates_by_k(base: ConformalRun) -> Floats:
     """For K = 1, 2, … up to `LARGEST_K` or the size of the training set."""
     training = base.training
-    found = find_neighbours(
-        base.points[base.split.test], training.points, training.labels, LARGEST_K
-    )
-    sizes = range(1, found.labels.shape[1] + 1)
-    return np.array([error_rate(found.predict(k), base.truth).value for k in sizes])
+    found = find_neighbours(base.points[base.split.test], training.points, LARGEST_K)
+    votes = (Vote.among(found, training.labels, k + 1) for k in range(found.positions.shape[1]))
+    return np.array([error_rate(vote.winners, base.truth).value for vote in votes])
 
 
 class Standing(NamedTuple):

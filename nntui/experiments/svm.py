@@ -30,7 +30,7 @@ SETTINGS = SvmSettings()
 SvmRun = TwoClassRun[Solution]
 
 
-class Standing(NamedTuple):
+class Margins(NamedTuple):
     """Where the training rows lie against one hyperplane."""
 
     margins: Floats
@@ -45,18 +45,18 @@ class Standing(NamedTuple):
         return self.on_margin + self.inside + self.wrong_side
 
 
-def standing(hyperplane: Hyperplane, features: Floats, signs: Floats) -> Standing:
+def margins_of(hyperplane: Hyperplane, features: Floats, signs: Floats) -> Margins:
     margins = signs * hyperplane.scores(features)
     supports = svm.supports(margins)
     short = int(np.count_nonzero(margins < 1 - svm.ON_MARGIN))
     wrong = int(np.count_nonzero(margins <= 0))
     on_margin = int(supports.sum()) - short
-    return Standing(margins, svm.hinge(margins), supports, on_margin, short - wrong, wrong)
+    return Margins(margins, svm.hinge(margins), supports, on_margin, short - wrong, wrong)
 
 
-def final_standing(run: SvmRun) -> Standing:
+def final_margins(run: SvmRun) -> Margins:
     features = run.features(run.whole)[run.rows]
-    return standing(run.whole.model.hyperplane, features, run.signs[run.rows])
+    return margins_of(run.whole.model.hyperplane, features, run.signs[run.rows])
 
 
 def cost_of(run: SvmRun) -> float:

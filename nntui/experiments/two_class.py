@@ -12,8 +12,8 @@ import numpy as np
 from nntui.datasets import Dataset
 from nntui.engine.arrays import Floats, Ints
 from nntui.engine.linear import Scorer, errors_of
-from nntui.engine.predictions import Share
 from nntui.engine.scaling import scaled_by
+from nntui.engine.shares import Share
 from nntui.engine.splits import Split, fold_rows
 from nntui.errors import ChoiceNeeded, InputError
 from nntui.experiments.base import Run, Settings, scale_option

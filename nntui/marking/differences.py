@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nntui.engine.arrays import Bools, Floats, Ints
-from nntui.engine.predictions import Share
+from nntui.engine.shares import Share
 from nntui.marking.mistakes import NO_MISTAKES, Stack, program_with
 from nntui.marking.working import EXACT, Scoring, Working
 

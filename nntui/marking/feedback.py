@@ -1,6 +1,6 @@
 """What to tell a student about their numbers."""
 
-from nntui.engine.predictions import Share
+from nntui.engine.shares import Share
 from nntui.marking.claims import Claim, Number
 from nntui.marking.mistakes import Mistake, Stack, in_order
 from nntui.marking.verdicts import Marked

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from nntui.engine.predictions import Share
+from nntui.engine.shares import Share
 from nntui.errors import InputError
 from nntui.marking.claims import DATASETS, NUMBERS, Claim, Doubt, Number, Submission
 from nntui.marking.diagnosis import Diagnosis, Trial, diagnose

@@ -13,13 +13,16 @@ import numpy as np
 
 from nntui.datasets import Dataset
 from nntui.engine.arrays import Bools, Floats, Ints
-from nntui.engine.conformal import count_scores, nearest_distances, with_test_sample
+from nntui.engine.class_distances import nearest_distances, with_test_sample
+from nntui.engine.conformal.predictions import true_cells
+from nntui.engine.conformal.ranks import count_scores
 from nntui.engine.distances import Points
 from nntui.engine.measures import Measure
 from nntui.engine.neighbours import neighbours_at, require_enough
-from nntui.engine.predictions import Share, true_cells
+from nntui.engine.shares import Share
 from nntui.engine.splits import Split
 from nntui.engine.ties import tie_limit
+from nntui.engine.voting import Vote
 from nntui.experiments.conformal import split_of
 from nntui.marking import program
 from nntui.marking.mistakes import BY_ID, Stack, program_with, swapping
@@ -210,7 +213,7 @@ class Working:
 
     def predicted(self, stack: Stack, k: int) -> Ints:
         parts = self.parts(stack)
-        return neighbours_at(parts.distances, parts.labels, k).predict(k)
+        return Vote.among(neighbours_at(parts.distances, k), parts.labels, k).winners
 
     def answers(self, stack: Stack) -> Ints:
         """The labels that the predictions are compared with."""

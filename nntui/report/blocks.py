@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from nntui.engine.predictions import Share
+from nntui.engine.shares import Share
 from nntui.plots.chart import Chart
 from nntui.text import number
 
@@ -63,3 +63,7 @@ def decimal(share: Share | None) -> str:
 
 def both(share: Share | None) -> str:
     return f"{decimal(share)} = {fraction(share)}" if share else decimal(share)
+
+
+def fraction_first(share: Share) -> str:
+    return f"{fraction(share)} = {decimal(share)}"

@@ -52,7 +52,7 @@ def fields(run: ConformalRun) -> Record:
 
 def samples(run: ConformalRun) -> list[Record]:
     records = sample_records(run, run.split.test.tolist(), run.predicted.tolist())
-    p_values = run.p_values.tolist()
+    p_values = run.predictions.p_values.tolist()
     return [record | {"p_values": row} for record, row in zip(records, p_values, strict=True)]
 
 
@@ -102,7 +102,7 @@ def _figures(run: ConformalRun) -> list[Figure]:
         f"{percent(1 - errors.value, 2)} correct",
         f"K = 1: {decimal(run.errors_with(1))}   K = 3: {decimal(run.errors_with(3))}",
     ]
-    name, pairs = run.dataset.name, false_p.whole // run.ranking.total if false_p else 0
+    name, pairs = run.dataset.name, run.predictions.false_pairs
     meaning = [f"the mean of {pairs:,} p-values", "of wrong labels; lower is better"]
     return [
         Figure(name, "test error rate", decimal(errors), fraction(errors), notes),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from nntui.engine.validity import chance_band, p_value_shares
+from nntui.engine.conformal.validity import chance_band, p_value_shares
 from nntui.experiments import studies
 from nntui.experiments.conformal import ConformalRun
 from nntui.plots.chart import Chart, Series
@@ -31,7 +31,7 @@ def error_against_epsilon(run: ConformalRun) -> Chart:
 
 
 def p_value_spread(run: ConformalRun) -> Chart:
-    true, false = p_value_shares(run.p_values, run.truth, BINS)
+    true, false = p_value_shares(run.predictions.p_values, run.truth, BINS)
     left, width = np.arange(BINS) / BINS, 0.4 / BINS
     series = [
         Series("bars", left + 0.25 / BINS, false, "class1", "▒", "false labels", width),

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nntui.engine.knn import feature_shares
-from nntui.engine.scaling import scaled
-from nntui.experiments.knn import KnnRun, under_each_scale
+from nntui.experiments.knn import KnnRun, spread_shares, under_each_scale
 from nntui.plots.chart import Chart, Series
 from nntui.report import Record
 from nntui.report.blocks import (
@@ -93,9 +91,8 @@ def _results(run: KnnRun) -> list[Block]:
 
 
 def _scaling(base: KnnRun) -> list[Block]:
-    runs, features = under_each_scale(base), base.dataset.features
-    spreads = (scaled(features, scale) for scale in runs)
-    shares = np.array([feature_shares(x - x.mean(axis=0), base.settings.distance) for x in spreads])
+    runs = under_each_scale(base)
+    shares = np.array([spread_shares(run) for run in runs.values()])
     largest = np.argsort(-shares[0], kind="stable")[:MOST_FEATURES]
     rows = [[base.dataset.feature_names[at], *map(percent, shares[:, at])] for at in largest]
     return [

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nntui.experiments.svm import SvmRun, cost_of, final_standing, under_each_cost
+from nntui.experiments.svm import SvmRun, cost_of, final_margins, under_each_cost
 from nntui.plots.chart import Series
 from nntui.report import Record, two_class
 from nntui.report.blocks import Block, Charts, Figure, Heading, Page, Paragraph, Table
@@ -19,7 +19,7 @@ def fields(run: SvmRun) -> Record:
     last = run.whole.model.steps[-1]
     return {
         "objective": last.objective,
-        "support_vectors": final_standing(run).support_count,
+        "support_vectors": final_margins(run).support_count,
         "margin_width": last.width,
         **two_class.shared_fields(run),
         **two_class.hyperplane_fields(last.hyperplane),
@@ -32,7 +32,7 @@ def pages(runs: Sequence[SvmRun]) -> list[Page]:
 
 
 def _results(run: SvmRun) -> list[Block]:
-    steps, where, name = run.whole.model.steps, final_standing(run), run.dataset.name
+    steps, where, name = run.whole.model.steps, final_margins(run), run.dataset.name
     last, source = steps[-1], ", all rows" * bool(run.folds)
     reached = f"the optimum, after {counted(len(steps), 'step')}"
     kinds = [f"{where.on_margin} on the margin, {where.inside} inside it"]
@@ -54,7 +54,7 @@ def _results(run: SvmRun) -> list[Block]:
 
 def _costs(base: SvmRun) -> list[Block]:
     runs = under_each_cost(base)
-    counts = [final_standing(run).support_count for run in runs]
+    counts = [final_margins(run).support_count for run in runs]
     rows = [
         [brief(cost_of(run), 6), number(run.whole.model.steps[-1].width), str(count)]
         + [

@@ -8,8 +8,8 @@ from typing import ClassVar, NamedTuple
 
 from rich.text import Text
 
-from nntui.engine.predictions import Share
 from nntui.engine.scaling import scaled
+from nntui.engine.shares import Share
 from nntui.errors import InputError
 from nntui.experiments.base import Run
 from nntui.experiments.plane import Plane

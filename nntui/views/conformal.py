@@ -3,12 +3,12 @@
 import numpy as np
 from rich.text import Text
 
-from nntui.engine.explanation import Explanation, Postulate
+from nntui.engine.conformal.explanation import Explanation, Postulate
 from nntui.engine.neighbours import Neighbours, neighbours_at
 from nntui.errors import InputError
 from nntui.experiments.conformal import ConformalRun
 from nntui.plots.chart import Chart, Series, class_role
-from nntui.report.blocks import decimal, fraction
+from nntui.report.blocks import decimal, fraction, fraction_first
 from nntui.text import brief
 from nntui.views import wording
 from nntui.views.base import Facts, Jump, Place, View
@@ -82,7 +82,7 @@ class ConformalView(View):
     @property
     def neighbours(self) -> Neighbours:
         listed = max(LISTED, self.run.settings.k + 1)
-        return neighbours_at(self.explanation.distances[None], self.run.training.labels, listed)
+        return neighbours_at(self.explanation.distances[None], listed)
 
     @property
     def training_position(self) -> int:
@@ -178,11 +178,9 @@ class ConformalView(View):
             "  ",
             verdict(held, f"the set {'holds' if held else 'misses'} it"),
         )
-        errors = self.part(
-            "errors", (f"{fraction(so_far.errors)} = {decimal(so_far.errors)}", "strong")
-        )
+        errors = self.part("errors", (fraction_first(so_far.errors), "strong"))
         false_p = self.part("false_p_value", (decimal(so_far.false_p_value), "strong"))
-        recent = run.true_p_values[max(0, at - 59) : at + 1].tolist()
+        recent = run.predictions.true_p_values[max(0, at - 59) : at + 1].tolist()
 
         def draw(width: int, height: int) -> list[Text]:
             head = [self.prediction_set(), line(("True label  ", "muted"), revealed)]
@@ -215,9 +213,16 @@ class ConformalView(View):
 
     def trend(self) -> Panel:
         seen = self.position + 1
-        steps, averages = np.arange(1, seen + 1), self.run.running_false_p_values[:seen]
+        steps, averages = np.arange(1, seen + 1), self.run.predictions.running_false_p_values[:seen]
         series = [
-            Series("points", steps, self.run.true_p_values[:seen], "class0", "●", "true label"),
+            Series(
+                "points",
+                steps,
+                self.run.predictions.true_p_values[:seen],
+                "class0",
+                "●",
+                "true label",
+            ),
             Series("line", steps[: len(averages)], averages, "class1", label="average false"),
         ]
         title = "p-values so far"

@@ -3,7 +3,8 @@
 import math
 from typing import TYPE_CHECKING
 
-from nntui.engine.predictions import Share
+from nntui.engine.shares import Share
+from nntui.engine.voting import Vote
 from nntui.errors import InputError
 from nntui.views.base import Fact, Facts, Slips
 from nntui.views.neighbours import coordinates
@@ -45,7 +46,9 @@ def _neighbour_facts(view: "ConformalView") -> Facts:
     def prediction() -> Fact:
         slips: Slips = [
             (names[label], f"{names[label]} has {votes} of the {run.settings.k} votes.")
-            for label, votes in view.neighbours.tally(0, run.settings.k)
+            for label, votes in Vote.among(
+                view.neighbours, run.training.labels, run.settings.k
+            ).tally()
         ]
         slips += [(name, f"No voting neighbour is {name}.") for name in names]
         return Fact(names[run.predicted[view.position]], ("prediction", "truth"), slips, names)

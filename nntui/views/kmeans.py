@@ -8,7 +8,7 @@ from rich.text import Text
 from nntui.engine.arrays import Floats
 from nntui.experiments.kmeans import KMeansRun, Stage
 from nntui.plots.chart import Series, class_role, class_shape
-from nntui.report.blocks import decimal, fraction
+from nntui.report.blocks import fraction_first
 from nntui.report.kmeans import OBJECTIVES, cluster_name, reassigned_chart
 from nntui.text import brief, counted, number, percent
 from nntui.views.base import Fact, Facts, Jump, View
@@ -52,7 +52,7 @@ class KMeansView(View):
             run.best_start,
         )
         self.focus_name = "start" * (len(run.starts) > 1)
-        self.plane = replace(self.plane, features=run.space.rows)
+        self.plane = replace(self.plane, features=run.samples.rows)
         self.start = run.best
         self._staged: dict[tuple[int, int], Stage] = {}
 
@@ -257,7 +257,7 @@ class KMeansView(View):
         if self.position:
             purity = self.run.purity(self.stage.clusters)
             objective = self.part("objective", (number(self.costs.sum()), "strong"))
-            pure = self.part("purity", f"{fraction(purity)} = {decimal(purity)}")
+            pure = self.part("purity", fraction_first(purity))
             lines = [
                 line(
                     ("Objective ", "muted"), objective, (f"  {OBJECTIVES[self.distance]}", "muted")

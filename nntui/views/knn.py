@@ -5,11 +5,9 @@ from dataclasses import replace
 import numpy as np
 from rich.text import Text
 
-from nntui.engine.predictions import Share
-from nntui.engine.scaling import fit_scaling
 from nntui.errors import InputError
-from nntui.experiments.knn import KnnRun, Lens, Sighting
-from nntui.report.blocks import decimal, fraction
+from nntui.experiments.knn import KnnRun, Neighbourhood, ScaledTrial
+from nntui.report.blocks import fraction_first
 from nntui.report.knn import accuracy_chart
 from nntui.text import brief, counted, number, percent, shortened
 from nntui.views.base import Fact, Facts, Jump, View
@@ -52,30 +50,26 @@ class KnnView(View):
         epoch, self.sample = divmod(self.position, self.size)
         if epoch != self.epoch:
             self.epoch, self.trial = epoch, self.run.trials[epoch]
-            self.lens = Lens(self.run, self.trial, self.scale)
-            self.plane = replace(self.plane, features=self.lens.features)
-            self._other_lens: Lens | None = None
+            self.scaled = ScaledTrial(self.run, self.trial, self.scale)
+            self.plane = replace(self.plane, features=self.scaled.features)
+            self._other_scaled: ScaledTrial | None = None
         self.row = int(self.trial.split.test[self.sample])
-        self._seen: Sighting | None = None
+        self._near: Neighbourhood | None = None
 
     def move_focus(self, by: int) -> None:
         self.go_to((self.position + by * self.size) % self.count)
 
     @property
-    def seen(self) -> Sighting:
-        self._seen = self._seen or self.lens.look(self.row, LISTED)
-        return self._seen
+    def near(self) -> Neighbourhood:
+        self._near = self._near or self.scaled.neighbourhood(self.row, LISTED)
+        return self._near
 
     @property
-    def seen_otherwise(self) -> Sighting:
-        self._other_lens = self._other_lens or Lens(self.run, self.trial, self.other_scale)
-        return self._other_lens.look(self.row, self.k)
-
-    @property
-    def voters(self) -> list[int]:
-        return [
-            int(row) for row in self.trial.split.train[self.seen.neighbours.positions[0, : self.k]]
-        ]
+    def near_otherwise(self) -> Neighbourhood:
+        self._other_scaled = self._other_scaled or ScaledTrial(
+            self.run, self.trial, self.other_scale
+        )
+        return self._other_scaled.neighbourhood(self.row, self.k)
 
     def heading(self) -> str:
         return f"{self.k}-NN · epoch {self.epoch + 1} of {len(self.run.trials)}"
@@ -88,37 +82,27 @@ class KnnView(View):
 
     def plot(self) -> Panel:
         secret = {"nearest", "prediction"} & {*self.hidden}
-        solid = None if secret else Solid(np.array(self.voters), "voters")
+        solid = None if secret else Solid(self.near.voters, "voters")
         marks = [Mark(self.row, "◎", "test", "test")]
         return scatter(self, self.trial.split.train, marks, solid=solid)
 
     def table(self) -> Panel:
         return neighbours_panel(
-            self, self.row, self.trial.split.train, self.seen.neighbours, self.k
+            self, self.row, self.trial.split.train, self.near.neighbours, self.k
         )
 
-    def _scaling_of_first(self) -> tuple[float, float]:
-        column = self.dataset.features[self.trial.split.train, :1]
-        offset, spread = fit_scaling(column, self.scale)
-        return float(offset[0]), float(spread[0])
-
     def _distance_formula(self, room: int) -> str:
-        distance, other = self.run.settings.distance, self.lens.features[self.voters[0]]
+        distance, gaps = self.run.settings.distance, self.near.gaps
         if distance == "cosine":
             return "1 − cos(the angle between them)"
-        gaps = np.abs(self.lens.features[self.row] - other)
         power = "²" * (distance == "euclidean")
         total = fitted([brief(gap) + power for gap in gaps[:12]], " + ", room - 3, len(gaps))
         return f"√({total})" if power else total
 
     def working(self) -> Panel:
-        raw, scaled, found = (
-            self.dataset.features[self.row],
-            self.lens.features[self.row],
-            self.seen.neighbours,
-        )
-        offset, spread = self._scaling_of_first()
-        tally = found.tally(0, self.k)
+        raw, scaled = self.dataset.features[self.row], self.scaled.features[self.row]
+        offset, spread = self.scaled.offset, self.scaled.spread
+        tally = self.near.tally
         votes = Text(", ").join(
             line(f"{n} for ", badge(self.dataset, label, 12)) for label, n in tally[:3]
         )
@@ -141,10 +125,13 @@ class KnnView(View):
                     labelled("scaled", self.part("scaled", vector(scaled, room))),
                 ]
             nearest = line(
-                f"row {self.voters[0]}, at ", vector(self.lens.features[self.voters[0]], room - 14)
+                f"row {self.near.voters[0]}, at ",
+                vector(self.scaled.features[self.near.voters[0]], room - 14),
             )
             distance = line(
-                self._distance_formula(room - 11), " = ", (number(found.distances[0, 0]), "strong")
+                self._distance_formula(room - 11),
+                " = ",
+                (number(self.near.neighbours.distances[0, 0]), "strong"),
             )
             return [
                 *lines,
@@ -160,7 +147,7 @@ class KnnView(View):
     def detail(self) -> Panel:
         def draw(width: int, height: int) -> list[Text]:
             try:
-                both = {self.scale: self.seen, self.other_scale: self.seen_otherwise}
+                both = {self.scale: self.near, self.other_scale: self.near_otherwise}
             except InputError as error:
                 return wrap(f"With --scale {self.other_scale}, {error}", width)
             unscaled, scaled = both.pop("none"), both.popitem()[1]
@@ -168,7 +155,7 @@ class KnnView(View):
             winners = [
                 self.part(
                     "prediction",
-                    badge(self.dataset, each.neighbours.tally(0, self.k)[0][0], room + 4),
+                    badge(self.dataset, each.tally[0][0], room + 4),
                 )
                 for each in (unscaled, scaled)
             ]
@@ -188,10 +175,6 @@ class KnnView(View):
         return Panel("Each feature's share of the distances to the voters", draw, pinned=2)
 
     @property
-    def so_far(self) -> Share:
-        return Share(int(self.run.right[self.epoch, : self.sample + 1].sum()), self.sample + 1)
-
-    @property
     def epochs_done(self) -> int:
         return (self.position + 1) // self.size
 
@@ -199,7 +182,7 @@ class KnnView(View):
         right, done = bool(self.run.right[self.epoch, self.sample]), self.epochs_done
         truth = badge(self.dataset, self.dataset.labels[self.row])
         judged = verdict(right, f"{self.k}-NN is {'right' if right else 'wrong'}")
-        accuracy = f"{fraction(self.so_far)} = {decimal(self.so_far)}"
+        accuracy = fraction_first(self.run.accuracy_so_far(self.epoch, self.sample + 1))
         lines = [
             line(("True label  ", "muted"), self.part("truth", truth, "  ", judged)),
             line(
@@ -208,7 +191,7 @@ class KnnView(View):
             ),
         ]
         if done:
-            mean = self.part("accuracy", (number(self.run.accuracies[:done].mean(), 4), "strong"))
+            mean = self.part("accuracy", (number(self.run.mean_accuracy(done), 4), "strong"))
             lines.append(
                 line((f"Mean accuracy of {counted(done, 'epoch')}".ljust(31), "muted"), mean)
             )
@@ -219,8 +202,11 @@ class KnnView(View):
 
     def facts(self) -> Facts:
         run, names = self.run, self.dataset.class_names
-        raw, (offset, spread) = float(self.dataset.features[self.row, 0]), self._scaling_of_first()
-        tally = self.seen.neighbours.tally(0, self.k)
+        raw, (offset, spread) = (
+            float(self.dataset.features[self.row, 0]),
+            (self.scaled.offset, self.scaled.spread),
+        )
+        tally = self.near.tally
         vote_slips = [(names[label], f"{names[label]} has {n} of the votes.") for label, n in tally]
         scale_slips = [
             (raw - offset, "Now divide by the spread."),
@@ -234,15 +220,15 @@ class KnnView(View):
             "n_test": lambda: Fact(self.size),
             "test_row": lambda: Fact(self.row),
             "first_scaled": lambda: Fact(
-                float(self.lens.features[self.row, 0]), ("scaled", *unseen), scale_slips
+                float(self.scaled.features[self.row, 0]), ("scaled", *unseen), scale_slips
             ),
-            "nearest_row": lambda: Fact(self.voters[0], unseen),
-            "nearest_distance": lambda: Fact(float(self.seen.neighbours.distances[0, 0]), unseen),
+            "nearest_row": lambda: Fact(int(self.near.voters[0]), unseen),
+            "nearest_distance": lambda: Fact(float(self.near.neighbours.distances[0, 0]), unseen),
             "prediction": lambda: Fact(
                 names[tally[0][0]], ("prediction", "truth", "accuracy"), vote_slips, names
             ),
             "truth": lambda: Fact(names[self.dataset.labels[self.row]], ("truth",), choices=names),
-            "largest_share": lambda: Fact(float(self.seen.shares.max())),
+            "largest_share": lambda: Fact(float(self.near.shares.max())),
             "accuracy": lambda: Fact(self.trial.accuracy, ("accuracy",)),
             "mean_accuracy": lambda: Fact(run.accuracy.value, ("accuracy",)),
             "least_accuracy": lambda: Fact(float(run.accuracies.min())),

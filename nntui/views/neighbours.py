@@ -4,6 +4,7 @@ from rich.text import Text
 
 from nntui.engine.arrays import Ints
 from nntui.engine.neighbours import Neighbours
+from nntui.engine.voting import Vote
 from nntui.text import brief, number
 from nntui.views.base import View
 from nntui.views.lines import Panel, Piece, badge, bar, columns, line, wrap
@@ -21,22 +22,24 @@ def coordinates(view: View, row: int) -> str:
 
 def neighbours_panel(view: View, row: int, train: Ints, found: Neighbours, k: int) -> Panel:
     """`found` holds one test sample, the one in `row` of the data set."""
-    tied, tally = found.tied()[0], found.tally(0, k)
+    rows_found, labels = train[found.positions[0]], view.dataset.labels
+    voting = Vote(labels[rows_found[None, :k]])
+    tied, tally = found.tied()[0], voting.tally()
     places = list(range(len(tied)))
     farthest = found.distances[0, -1] or 1.0
     measured = "distance" if view.plane.features is view.dataset.features else "scaled d."
     unsolved = "nearest" in view.hidden
     if unsolved:  # the order would give the answer away
-        places.sort(key=lambda place: train[found.positions[0, place]])
+        places.sort(key=lambda place: rows_found[place])
 
     def entry(place: int, name_width: int, with_place: bool, bar_width: int) -> list[Piece]:
-        neighbour = int(train[found.positions[0, place]])
+        neighbour = int(rows_found[place])
         votes = place < k and not unsolved and (k > 1 or "prediction" not in view.hidden)
         distance = (number(found.distances[0, place]), "strong" if votes else "")
         return [
             ("▸" if votes else "", "accent"),
             str(neighbour),
-            badge(view.dataset, int(found.labels[0, place]), name_width),
+            badge(view.dataset, labels[neighbour], name_width),
             coordinates(view, neighbour) if with_place else "",
             view.part("distances", distance),
             ("tie" if tied[place] and "distances" not in view.hidden else "", "warning"),
@@ -51,7 +54,7 @@ def neighbours_panel(view: View, row: int, train: Ints, found: Neighbours, k: in
             first = ", first in a tie" if tied[0] and not view.hidden else ""
             return wrap(line(("predicts ", "muted"), winner, (first, "warning")), width)
         counts = [line(badge(view.dataset, label, 10), f" {n}  ") for label, n in tally[:3]]
-        reason = ", nearest in a tie" if found.tied_vote(k)[0] else ""
+        reason = ", nearest in a tie" if voting.tied[0] else ""
         return [
             line(("votes ", "muted"), *counts),
             *wrap(line(("predicts ", "muted"), winner, (reason, "warning")), width),

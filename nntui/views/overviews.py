@@ -47,7 +47,7 @@ def p_values(view: "ConformalView") -> Panel:
     labels = range(len(dataset.classes))
 
     def cell(sample: int, label: int) -> Piece:
-        value = brief(run.p_values[sample, label])
+        value = brief(run.predictions.p_values[sample, label])
         if not solved:
             return value
         return (f"({value})", "muted") if label == run.truth[sample] else (f"{value} ", "callout")

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from nntui.engine.explanation import Postulate
+from nntui.engine.conformal.explanation import Postulate
 from nntui.text import counted, number
 from nntui.views import wording
 from nntui.views.facts import WORKING

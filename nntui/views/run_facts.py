@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from nntui.engine.cost import Cost, incremental_cost, naive_cost
-from nntui.engine.predictions import Share
+from nntui.engine.conformal.cost import Cost, incremental_cost, naive_cost
+from nntui.engine.shares import Share
 from nntui.errors import InputError
 from nntui.experiments import studies
 from nntui.experiments.conformal import ConformalRun
@@ -30,7 +30,7 @@ def run_facts(run: ConformalRun) -> Facts:
     def false_p_value() -> Fact:
         if false_p is None:
             raise InputError("the average false p-value is undefined with one label")
-        p_values, true = run.p_values, run.true_p_values
+        p_values, true = run.predictions.p_values, run.predictions.true_p_values
         without_largest = (p_values.sum() - p_values.max(axis=1).sum()) / (p_values.size - n_test)
         slips: Slips = [
             (

@@ -3,8 +3,8 @@
 import numpy as np
 from rich.text import Text
 
-from nntui.engine.svm import ON_MARGIN, Solution, Step
-from nntui.experiments.svm import Standing, cost_of, standing
+from nntui.engine.svm import ON_MARGIN, Iterate, Solution
+from nntui.experiments.svm import Margins, cost_of, margins_of
 from nntui.plots.chart import Chart, Series
 from nntui.text import brief, number, percent
 from nntui.views.base import Fact, Facts, Jump
@@ -17,7 +17,7 @@ MOST_LISTED = 40
 DECIMALS = 5  # of a margin; beyond them lies the solver's dust
 
 
-def _gap(step: Step) -> str:
+def _gap(step: Iterate) -> str:
     return percent(step.gap) if step.gap >= 0.001 else f"{step.gap:.0e}" if step.gap else "0"
 
 
@@ -41,7 +41,7 @@ class SvmView(TwoClassView[Solution]):
         return len(self.model.steps)
 
     @property
-    def step(self) -> Step:
+    def step(self) -> Iterate:
         return self.model.steps[self.position]
 
     @property
@@ -49,8 +49,8 @@ class SvmView(TwoClassView[Solution]):
         return self.position == self.count - 1
 
     @property
-    def standing(self) -> Standing:
-        return standing(self.step.hyperplane, self.features, self.signs)
+    def where(self) -> Margins:
+        return margins_of(self.step.hyperplane, self.features, self.signs)
 
     def heading(self) -> str:
         return self.titled("SVM", f"C {brief(self.c, 6)}")
@@ -67,11 +67,11 @@ class SvmView(TwoClassView[Solution]):
             Level(plane, 0, "key"),
         ]
         meaning = "support" if self.finished else "in margin"
-        solid = Solid(self.rows[self.standing.supports], meaning)
+        solid = Solid(self.rows[self.where.supports], meaning)
         return self.hyperplane_plot(levels, solid=None if "support" in self.hidden else solid)
 
     def table(self) -> Panel:
-        where = self.standing
+        where = self.where
         margins, hinges = where.margins.round(DECIMALS), where.hinges.round(DECIMALS)
         order = np.argsort(margins, kind="stable")[:MOST_LISTED]
 
@@ -98,7 +98,7 @@ class SvmView(TwoClassView[Solution]):
         return Panel("Margins y(w·x + b), lowest first", draw, pinned=1)
 
     def working(self) -> Panel:
-        step, where = self.step, self.standing
+        step, where = self.step, self.where
         (weights, bias), length = step.hyperplane, brief(step.hyperplane.length)
         loss = brief(round(where.hinges.sum(), DECIMALS))
         half = brief(step.hyperplane.length**2 / 2)
@@ -133,7 +133,7 @@ class SvmView(TwoClassView[Solution]):
                 labelled("gap", f"1 − bound/cost = {_gap(step)}"),
             ]
 
-        title = "The optimum" if self.finished else f"Step {self.position + 1} of the solver"
+        title = "The optimum" if self.finished else f"Iterate {self.position + 1} of the solver"
         return Panel(title, draw)
 
     def detail(self) -> Panel:
@@ -151,7 +151,7 @@ class SvmView(TwoClassView[Solution]):
         return Panel("The solver's steps, the latest first", lambda width, height: lines, pinned=1)
 
     def outcome(self) -> Panel:
-        where = self.standing
+        where = self.where
         kinds = f"{where.on_margin} on the margin, {where.inside} inside, {where.wrong_side} wrong"
         state = line(
             f"Not the optimum yet: the objective may fall by up to {_gap(self.step)} of itself."
@@ -173,7 +173,7 @@ class SvmView(TwoClassView[Solution]):
         return chart_panel(Chart(title, "step", "cost", series, (1, self.count), (0, top), True))
 
     def facts(self) -> Facts:
-        step, where = self.step, self.standing
+        step, where = self.step, self.where
         length, loss = step.hyperplane.length, round(float(where.hinges.sum()), DECIMALS)
         worst = int(where.margins.round(DECIMALS).argmin())
         margin = round(float(where.margins[worst]), DECIMALS)

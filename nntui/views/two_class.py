@@ -10,13 +10,13 @@ from rich.text import Text
 
 from nntui.engine.arrays import Ints
 from nntui.engine.linear import Hyperplane, errors_of
-from nntui.engine.predictions import Share
 from nntui.engine.projection import telling_features
+from nntui.engine.shares import Share
 from nntui.experiments.plane import Plane
 from nntui.experiments.two_class import Model, Scores, TwoClassRun
 from nntui.plots.chart import FADED, Limits, Series, class_role
 from nntui.plots.shapes import corners_of, level_line, shading
-from nntui.report.blocks import decimal, fraction
+from nntui.report.blocks import fraction_first
 from nntui.text import number
 from nntui.views.base import Fact, Facts, View
 from nntui.views.formulas import signed
@@ -105,7 +105,7 @@ class TwoClassView(View, Generic[Model]):
         if self.fit.validation_error:
             parts.append(("   On this fold ", self.errors(scores, self.fit.split.test)))
         figures = [
-            line((name, "muted"), self.part("errors", (f"{fraction(s)} = {decimal(s)}", "strong")))
+            line((name, "muted"), self.part("errors", (fraction_first(s), "strong")))
             for name, s in parts
         ]
         mean = line(

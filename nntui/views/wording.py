@@ -2,7 +2,7 @@
 
 import math
 
-from nntui.engine.explanation import Explanation, Postulate
+from nntui.engine.conformal.explanation import Explanation, Postulate
 from nntui.engine.measures import Measure
 from nntui.text import brief, counted, number
 

@@ -14,11 +14,12 @@ from scipy.spatial.distance import cdist
 from sklearn.neighbors import KNeighborsClassifier
 
 from nntui import ConformalPredictor, NearestNeighbours
-from nntui.engine import conformal
+from nntui.engine.class_distances import nearest_distances
+from nntui.engine.conformal import full
+from nntui.engine.conformal.online import count_in_turn, online_p_values
 from nntui.engine.distances import Points
 from nntui.engine.measures import Measure
-from nntui.engine.online import count_in_turn, online_p_values
-from nntui.engine.search import select
+from nntui.engine.ordering import select
 from tests.benchmarks.timing import best_times, duration, print_table
 
 SECONDS_EACH, MOST_REPEATS, SPOT_CHECKS = 2, 9, 20
@@ -126,13 +127,13 @@ def check_neighbours(d, k, distance):
 def check_p_values(d, p_values, measure, distance):
     """Score all n + 1 samples, for some of the test samples."""
     points, measure = Points.of(d.X, distance), Measure(measure)
-    training, some = conformal.prepare(points, d.y, d.classes), slice(SPOT_CHECKS)
+    training, some = full.prepare(points, d.y, d.classes), slice(SPOT_CHECKS)
     distances = points[some].distances_to(points)
     np.fill_diagonal(distances, np.inf)
-    expected = conformal.nearest_distances(distances, d.y[some], d.y)
+    expected = nearest_distances(distances, d.y[some], d.y)
     np.testing.assert_array_equal((training.different[some], training.same[some]), expected)
-    ranking = conformal.rank_directly(training, Points.of(d.test[some], distance), measure)
-    np.testing.assert_array_equal(p_values[some], ranking.p_values())
+    *_, below, equal = full.count_directly(training, Points.of(d.test[some], distance), measure)
+    np.testing.assert_array_equal(p_values[some], (below + equal) / (len(d.y) + 1))
 
 
 def p_values_against(name, peer_name, peer, d, target):

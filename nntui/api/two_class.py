@@ -1,0 +1,88 @@
+"""The perceptron, AdaBoost and the SVM."""
+
+import math
+from dataclasses import dataclass
+from numbers import Real
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nntui.api.base import Classifier
+from nntui.engine import adaboost, perceptron, svm
+from nntui.engine.arrays import Floats, Labels, require_count
+from nntui.engine.linear import Scorer
+from nntui.errors import InputError
+
+
+class TwoClassClassifier(Classifier):
+    """`classes_[0]` counts as −1, and `classes_[1]` as +1."""
+
+    _scorer: Scorer
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        features, labels = self._training_data(X, y)
+        if len(self.classes_) != 2:
+            del self.n_features_in_  # so that an earlier fit is not used with these classes
+            raise InputError(
+                f"{type(self).__name__} needs exactly two classes, and y has {len(self.classes_)}"
+            )
+        self._scorer = self._train(features, 2.0 * labels - 1)
+        return self
+
+    def _train(self, features: Floats, signs: Floats) -> Scorer:
+        raise NotImplementedError
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """Shape (m,). A score above 0 predicts `classes_[1]`."""
+        features = self._test_features(X)
+        return self._scorer.scores(features)
+
+    def predict(self, X: ArrayLike) -> Labels:
+        positive = self.decision_function(X) > 0
+        return self.classes_[positive.astype(np.intp)]
+
+
+@dataclass(eq=False)
+class Perceptron(TwoClassClassifier):
+    """The mistake-driven rule, from zero weights, on the rows in the order given."""
+
+    epochs: int = 1000
+    patience: int | None = None
+
+    def _train(self, features: Floats, signs: Floats) -> Scorer:
+        require_count("epochs", self.epochs)
+        if self.patience is not None:
+            require_count("patience", self.patience)
+        training = perceptron.train(features, signs, self.epochs, self.patience)
+        self.weights_, self.bias_ = training.hyperplane
+        self.stopped_, self.errors_ = training.stopped, training.errors
+        return training
+
+
+@dataclass(eq=False)
+class AdaBoost(TwoClassClassifier):
+    """Boosted decision stumps, each with the least weighted error."""
+
+    rounds: int = 20
+
+    def _train(self, features: Floats, signs: Floats) -> Scorer:
+        require_count("rounds", self.rounds)
+        ensemble = adaboost.boost(features, signs, self.rounds)
+        self.rounds_, self.stopped_ = ensemble.rounds, ensemble.stopped
+        return ensemble
+
+
+@dataclass(eq=False)
+class LinearSVM(TwoClassClassifier):
+    """Minimises ½‖w‖² + c·Σ hinge. The bias is not penalised."""
+
+    c: float = 1.0
+
+    def _train(self, features: Floats, signs: Floats) -> Scorer:
+        if not (isinstance(self.c, Real) and 0 < self.c < math.inf):
+            raise InputError(f"c must be a number above 0, not {self.c!r}")
+        solution = svm.solve(features, signs, float(self.c))
+        (self.weights_, self.bias_), self.objective_, _ = solution.steps[-1]
+        self.support_ = np.flatnonzero(svm.supports(signs * solution.scores(features)))
+        return solution

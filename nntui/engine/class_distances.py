@@ -1,0 +1,38 @@
+"""d and s: the distances to the nearest sample of a different class, and of the same class."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nntui.engine.arrays import Bools, Floats, Ints
+from nntui.engine.distances import Points
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingSet:
+    """The training samples, with each one's nearest distances among the others."""
+
+    points: Points
+    labels: Ints
+    n_classes: int
+    different: Floats
+    same: Floats
+
+
+def nearest_distances(distances: Floats, own: Ints, labels: Ints) -> tuple[Floats, Floats]:
+    """(different, same) for samples labelled `own`, from their distances (m, n) to the others."""
+    classmates = own[:, None] == labels
+    return (
+        np.where(classmates, np.inf, distances).min(axis=1, initial=np.inf),
+        np.where(classmates, distances, np.inf).min(axis=1, initial=np.inf),
+    )
+
+
+def with_test_sample(
+    different: Floats, same: Floats, distances: Floats, classmates: Bools
+) -> tuple[Floats, Floats]:
+    """Training samples' (different, same) once a test sample joins them at these distances."""
+    return (
+        np.minimum(different, np.where(classmates, np.inf, distances)),
+        np.minimum(same, np.where(classmates, distances, np.inf)),
+    )

@@ -1,0 +1,1 @@
+"""Conformal prediction. A predictor gives `ranks`, and all the rest follows from those."""

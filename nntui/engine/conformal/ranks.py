@@ -1,0 +1,37 @@
+"""Where test scores stand among the others, whatever predictor or measure gave them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nntui.engine.arrays import Floats, Ints
+
+
+class Ranks(NamedTuple):
+    """For m test samples under each postulated label."""
+
+    below: Ints  # (m, classes)
+    equal: Ints  # the test sample itself is one of them
+    totals: Ints  # (classes,): the number of scores, with the test sample's
+
+    def counted(self, taus: Floats | None = None) -> Floats:
+        """The ranks. Smoothing, with one τ for each test sample, counts only part of each tie."""
+        return np.asarray(self.below + self.equal * (1 if taus is None else taus[:, None]))
+
+    def p_values(self, taus: Floats | None = None) -> Floats:
+        return self.counted(taus) / self.totals
+
+    def of(self, samples: slice) -> "Ranks":
+        return Ranks(self.below[samples], self.equal[samples], self.totals)
+
+
+def count_scores(scores: Floats, low: Floats, high: Floats) -> tuple[Ints, Ints]:
+    """(below, equal) among training scores (m, n), for test scores that tie from low to high."""
+    below = np.count_nonzero(scores < low[:, None], axis=1)
+    at_most = np.count_nonzero(scores <= high[:, None], axis=1)
+    return below, at_most - below + 1  # the test sample equals itself
+
+
+def draw_taus(seed: int, count: int) -> Floats:
+    """One τ for each test sample, from a stream apart from the one that made the split."""
+    return np.random.RandomState([seed, 1]).random_sample(count)
