@@ -1,13 +1,34 @@
 """The one error that a user's input can cause."""
 
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Remedy(NamedTuple):
+    """An option that would get past an error."""
+
+    option: str
+    value: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.option} {self.value}".strip()
+
 
 class InputError(ValueError):
-    """Bad input. The message names the cause and, where there is one, the remedy."""
+    """Bad input. The message names the cause and the remedies, the likeliest first."""
+
+    def __init__(self, message: str, *remedies: Remedy) -> None:
+        super().__init__(message)
+        self.remedies = remedies
 
 
 class ChoiceNeeded(InputError):
-    """A setting has to be chosen before the work can start. The app offers the choices."""
+    """The work cannot start until one of the remedies is chosen. The app offers them."""
 
-    def __init__(self, message: str, setting: str, choices: list[str]) -> None:
-        super().__init__(message)
-        self.setting, self.choices = setting, choices
+
+def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
+    from difflib import get_close_matches
+
+    close = get_close_matches(name, known := list(known), 1)
+    remedy = f"did you mean {close[0]!r}?" if close else f"use one of: {', '.join(known)}"
+    return InputError(f"there is no {what} {name!r}; {remedy}")

@@ -1,11 +1,11 @@
 """Settings declared once, for the command line, the app's form and lesson files alike."""
 
-import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple, Self
 
 from nntui.errors import InputError
+from nntui.numerals import read_numeral, read_whole
 from nntui.text import listing
 
 
@@ -38,7 +38,9 @@ def checked(convert: Callable[[str], Any], accept: Callable[[Any], bool], expect
 
 
 def whole(least: int, most: int) -> Kind:
-    return checked(int, lambda n: least <= n <= most, f"a whole number from {least} to {most:,}")
+    return checked(
+        read_whole, lambda n: least <= n <= most, f"a whole number from {least} to {most:,}"
+    )
 
 
 def one_of(values: Iterable[object]) -> Kind:
@@ -52,11 +54,7 @@ def optional(kind: Kind) -> Kind:
 
 
 def decimal(text: str) -> float:
-    """0.05, 0,05 or 5%."""
-    value = float(text.replace(",", ".").replace("%", "e-2"))
-    if not math.isfinite(value):
-        raise ValueError(text)
-    return value
+    return read_numeral(text).value
 
 
 def as_text(value: object) -> str:

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
 # Control codes, and the marks that reorder text, could rewrite the screen around them.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -61,3 +62,29 @@ def cells(text: str) -> int:
     from rich.cells import cell_len  # most reports never need it
 
     return cell_len(text)
+
+
+Cell = TypeVar("Cell")
+
+
+def aligned(
+    rows: Sequence[Sequence[Cell]],
+    align: str,
+    size: Callable[[Cell], int],
+    gap: int = 2,
+    within: float = math.inf,
+) -> Iterator[list[Cell | str]]:
+    """Each row's cells, with the spaces that make columns. `align` has a < or a > for each.
+
+    The gap narrows to one space if that is what it takes to stay `within` a width.
+    """
+    sizes = [[size(cell) for cell in row] for row in rows]
+    widths = [max(column) for column in zip(*sizes, strict=True)]
+    if sum(width + gap for width in widths if width) - gap > within:
+        gap = 1
+    for row, row_sizes in zip(rows, sizes, strict=True):
+        pieces: list[Cell | str] = []
+        for cell, used, width, side in zip(row, row_sizes, widths, align, strict=True):
+            pad, after = " " * (width - used), " " * gap * (width > 0)
+            pieces += [cell, pad + after] if side == "<" else [pad, cell, after]
+        yield pieces

@@ -5,8 +5,8 @@ from contextlib import asynccontextmanager
 from textual.events import Key
 
 from nntui import datasets
-from nntui.algorithms import ALGORITHMS
-from nntui.experiments.base import Request, default_settings
+from nntui.methods.registry import method_named
+from nntui.methods.request import Request
 from nntui.ui.app import NnApp
 from nntui.ui.screens.base import BaseScreen
 from nntui.ui.screens.explorer import Explorer
@@ -15,12 +15,12 @@ SMALL, LARGE = (80, 24), (140, 40)
 
 
 def request_for(*sources, algorithm="conformal", **settings):
-    chosen = ALGORITHMS[algorithm]
+    chosen = method_named(algorithm)
     loaded = [
         each if isinstance(each, datasets.Dataset) else datasets.load(str(each))
         for each in sources or chosen.datasets
     ]
-    return Request(chosen, tuple(loaded), default_settings(chosen).updated(settings))
+    return Request(chosen, tuple(loaded), chosen.settings.updated(settings))
 
 
 class User:

@@ -9,7 +9,7 @@ import pytest
 from nntui import datasets
 from nntui.course.pack import load_pack
 from nntui.course.saved import Saved
-from nntui.experiments.sketch import read_sketch
+from nntui.sandbox.sketch import read_sketch
 
 RELEASES = sorted(Path(__file__).with_name("released").iterdir())
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)

@@ -8,12 +8,7 @@ from numpy.typing import ArrayLike
 
 from nntui.api.base import Classifier, Estimator
 from nntui.engine import knn
-from nntui.engine.arrays import (
-    Floats,
-    Ints,
-    Labels,
-    require_count,
-)
+from nntui.engine.arrays import Floats, Ints, Labels, require_count
 from nntui.engine.distances import Points
 from nntui.engine.neighbours import Neighbours, find_neighbours, require_enough
 from nntui.engine.voting import Vote

@@ -6,7 +6,7 @@ import click
 
 from nntui import datasets
 from nntui.cli import output
-from nntui.report import as_document
+from nntui.report.summary import as_document
 
 DIFFERENT = 1
 
@@ -32,11 +32,11 @@ def command(
     FILE has a row for each test sample and a column for each label, as text or saved by np.save.
     The exit code is 1 if they differ.
     """
-    from nntui.experiments.conformal import SETTINGS  # `nntui --help` needs none of these
-    from nntui.marking.check_report import check_report, first_difference
-    from nntui.marking.checking import check
-    from nntui.marking.matrices import read_matrix
-    from nntui.marking.setups import Stated
+    from nntui.assignment.setups import Stated
+    from nntui.diagnosis.check_report import check_report, first_difference
+    from nntui.diagnosis.checking import check
+    from nntui.diagnosis.matrices import read_matrix
+    from nntui.methods.conformal.experiment import SETTINGS
 
     settings = SETTINGS.updated({"seed": seed} | ({"test_size": test_size} if test_size else {}))
     if step:

@@ -8,20 +8,21 @@ from typing import Any
 import click
 
 from nntui import datasets
-from nntui.algorithms import Algorithm
 from nntui.cli import output
 from nntui.datasets import Dataset
-from nntui.datasets.reading import DECIMAL_MARKS, DETECT, SEPARATORS, ReadOptions
+from nntui.datasets.read_options import DECIMAL_MARKS, DETECT, SEPARATORS, ReadOptions
 from nntui.errors import InputError
-from nntui.experiments.base import BIRTHDAYS, Request, default_settings
+from nntui.methods.method import Method
+from nntui.methods.request import Request
 from nntui.options import SWITCH, as_text, flag
 from nntui.progress import tracked
-from nntui.report import Layout, report
+from nntui.report.summary import Layout
+from nntui.runs import BIRTHDAYS
 from nntui.text import printable
 
 
-def parameters(algorithm: Algorithm) -> list[click.Parameter]:
-    defaults = default_settings(algorithm)
+def parameters(method: Method) -> list[click.Parameter]:
+    defaults = method.settings
     own: list[click.Parameter] = []
     for name, (_, help, kind) in defaults.declared().items():
         if kind is SWITCH:
@@ -38,7 +39,7 @@ def parameters(algorithm: Algorithm) -> list[click.Parameter]:
             multiple=True,
             metavar="NAME|FILE",
             help=f"{', '.join(datasets.BUNDLED)}, or your own table. Repeatable. "
-            f"[default: {' and '.join(algorithm.datasets)}]",
+            f"[default: {' and '.join(method.datasets)}]",
         ),
         *_reading_options(),
         click.Option(
@@ -78,34 +79,34 @@ def _reading_options() -> list[click.Parameter]:
     ]
 
 
-def command(algorithm: Algorithm) -> click.Command:
+def command(method: Method) -> click.Command:
     return click.Command(
-        algorithm.name,
-        params=parameters(algorithm),
-        callback=partial(start, algorithm),
-        help=algorithm.about,
+        method.name,
+        params=parameters(method),
+        callback=partial(start, method),
+        help=method.about,
     )
 
 
-def start(algorithm: Algorithm, **given: Any) -> None:
+def start(method: Method, **given: Any) -> None:
     every_seed = (given["seed"] or "").lower() == "all"
     if every_seed:
         given["seed"] = None
-    defaults = default_settings(algorithm)
+    defaults = method.settings
     chosen = {name: given[name] for name in defaults.declared() if given[name] is not None}
     settings = defaults.updated(chosen)
     layout = Layout(given["format"] or "text", given["samples"], given["plots"])
     _check_usage(given, layout, every_seed)
-    sources = list(dict.fromkeys(given["dataset"] or algorithm.datasets))
+    sources = list(dict.fromkeys(given["dataset"] or method.datasets))
     output.protect_inputs(given["output"], map(Path, sources))
     if not given["report"]:
         output.require_terminal("use --report to print the results instead")
-    request = Request(algorithm, _load(sources, given), settings)
+    request = Request(method, _load(sources, given), settings)
     if given["report"]:
         if layout.format == "csv":  # it has no place for them
             output.remark(note for dataset in request.datasets for note in dataset.notes)
         with output.progress_bar("Working"):
-            text = report(request, layout, BIRTHDAYS if every_seed else None)
+            text = request.report(layout, BIRTHDAYS if every_seed else None)
         output.deliver(text, given["output"])
         return
     from nntui.ui.app import launch  # Textual is slow to import, and a report never needs it

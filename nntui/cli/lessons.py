@@ -7,9 +7,9 @@ import click
 from nntui.cli.output import deliver, require_terminal
 from nntui.course.check import check_pack
 from nntui.course.lesson import Pack
-from nntui.course.pack import load_pack, new_pack, unknown
+from nntui.course.pack import load_pack, new_pack
 from nntui.course.saved import Saved
-from nntui.errors import InputError
+from nntui.errors import InputError, unknown
 from nntui.text import counted, printable
 
 NO_TERMINAL = "`nntui lessons list` and `nntui lessons check` work without one"
@@ -129,11 +129,12 @@ def practice(seed: int | None) -> None:
 @click.argument("file", type=click.Path(path_type=Path), required=False)
 def sandbox(file: Path | None) -> None:
     """Move points about, and watch the p-values follow."""
-    from nntui.experiments.sketch import read_sketch
+    from nntui.sandbox.sketch import read_sketch
+    from nntui.sandbox.view import Sandbox
 
-    sketch = read_sketch(file) if file else None
+    drawing = Sandbox(read_sketch(file)) if file else None
     require_terminal(NO_TERMINAL)
     from nntui.ui.app import run_app
     from nntui.ui.screens.sandbox import SandboxScreen
 
-    run_app(lambda: SandboxScreen(sketch))
+    run_app(lambda: SandboxScreen(drawing))

@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
+from nntui.assignment.quantities import NUMBERS
 from nntui.cli import output
 from nntui.errors import InputError
-from nntui.marking.claims import NUMBERS
 from nntui.options import flag
 from nntui.progress import tracked
 from nntui.text import printable

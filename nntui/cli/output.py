@@ -2,8 +2,9 @@
 
 import sys
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import TextIO
 
@@ -12,10 +13,10 @@ import click
 from nntui.errors import InputError
 from nntui.files import require_writable, write_atomically
 from nntui.progress import watching
-from nntui.report import FORMATS
+from nntui.report.summary import FORMATS
 from nntui.text import printable
 
-PATIENCE, BAR_WIDTH = 0.3, 30
+PATIENCE = 0.3  # seconds
 
 format_option = click.Option(
     ["--format"], type=click.Choice(FORMATS, case_sensitive=False), help="[default: text]"
@@ -71,18 +72,19 @@ def _is_terminal(stream: TextIO | None) -> bool:
 @contextmanager
 def progress_bar(label: str) -> Iterator[None]:
     """Show a bar on a terminal, once the work has gone on long enough to need one."""
-    due, shown = time.monotonic() + PATIENCE, False
+    due = time.monotonic() + PATIENCE
+
+    @cache
+    def started() -> Callable[..., None]:
+        from rich.console import Console  # most reports never need these
+        from rich.progress import Progress
+
+        bar = shown.enter_context(Progress(console=Console(stderr=True), transient=True))
+        return partial(bar.update, bar.add_task(label, total=1))
 
     def show(done: float) -> None:
-        nonlocal due, shown
         if time.monotonic() >= due:
-            due, shown = time.monotonic() + 0.1, True
-            bar = ("█" * round(done * BAR_WIDTH)).ljust(BAR_WIDTH, "░")
-            click.echo(f"\r{label} {bar} {done:4.0%}", err=True, nl=False)
+            started()(completed=done)
 
-    try:
-        with watching(show if _is_terminal(sys.stderr) else None):
-            yield
-    finally:
-        if shown:
-            click.echo("\r\x1b[K", err=True, nl=False)
+    with ExitStack() as shown, watching(show if _is_terminal(sys.stderr) else None):
+        yield

@@ -2,22 +2,16 @@
 
 import math
 import re
-from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from nntui.engine.shares import Share
-from nntui.views.base import Fact, Value
+from nntui.numerals import Numeral, read_numeral
+from nntui.views.facts import Fact, Value
 
-NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,2})?"
 # Working from the three decimals on the screen may move a result this far.
 ROUNDING = 0.002
 COARSE = 0.05
 FORMS = "Type a number such as 0.143, 1/7, 14.3% or inf."
-
-
-class Typed(NamedTuple):
-    value: float
-    last_place: float  # what the last digit is worth; 0 if the form is exact
 
 
 class Verdict(NamedTuple):
@@ -27,28 +21,20 @@ class Verdict(NamedTuple):
     message: str = ""
 
 
-def read_number(text: str) -> Typed | None:
-    text = text.lower().replace(" ", "").replace("−", "-").replace("∞", "inf")
-    thousands = re.fullmatch(r"[1-9]\d{0,2}(,\d{3}){2,}", text)
-    text = text.replace(",", "" if thousands else ".")
-    if re.fullmatch(r"[-+]?inf(inity)?", text):
-        return Typed(float(text), 0)
-    if root := re.fullmatch(r"(?:√|sqrt)\(?(\d+\.?\d*)\)?", text):
-        return Typed(math.sqrt(float(root[1])), 0)
-    if written := re.fullmatch(rf"({NUMBER})(%?)", text):
-        digits = Decimal(written[1]).scaleb(-2 if written[2] else 0)
-        return Typed(float(digits), 10.0 ** int(digits.as_tuple().exponent))
-    if len(factors := [*filter(None, re.split("[*×]", text))]) > 1:
-        known = [
-            each.value for each in map(read_number, factors) if each and math.isfinite(each.value)
-        ]
-        return Typed(math.prod(known), 0) if len(known) == len(factors) else None
-    if text.count("/") == 1:
-        top, bottom = map(read_number, text.split("/"))
-        if top and bottom:
-            value = top.value / bottom.value if bottom.value else top.value * math.inf
-            return None if math.isnan(value) else Typed(value, 0)
-    return None
+def read_number(text: str) -> Numeral | None:
+    """An answer may also be a square root or a product."""
+    text = text.lower().replace(" ", "")
+    try:
+        if len(factors := [*filter(None, re.split("[*×]", text))]) > 1:
+            product = math.prod(
+                each.value if each else math.nan for each in map(read_number, factors)
+            )
+            return Numeral(product, 0) if math.isfinite(product) else None
+        if root := re.fullmatch(r"(?:√|sqrt)\(?(.+?)\)?", text):
+            return Numeral(math.sqrt(read_numeral(root[1]).value), 0)
+        return read_numeral(text)
+    except ValueError:
+        return None
 
 
 def _amount(value: Value) -> float:
@@ -56,7 +42,7 @@ def _amount(value: Value) -> float:
     return value.value if isinstance(value, Share) else float(value)
 
 
-def _rounds_to(typed: Typed, value: Value) -> bool:
+def _rounds_to(typed: Numeral, value: Value) -> bool:
     """Rounding and cutting off both pass: 6/7 may be 0.857 or 0.86 or 0.85."""
     amount = _amount(value)
     if math.isclose(typed.value, amount, rel_tol=1e-9, abs_tol=1e-12):
@@ -69,7 +55,7 @@ def _rounds_to(typed: Typed, value: Value) -> bool:
     return isinstance(value, float) and abs(short) <= ROUNDING * abs(amount)
 
 
-def _agrees(typed: Typed, value: Value) -> bool:
+def _agrees(typed: Numeral, value: Value) -> bool:
     amount = _amount(value)
     return _rounds_to(typed, value) and math.isclose(
         typed.value, amount, rel_tol=COARSE, abs_tol=1e-12
@@ -100,7 +86,7 @@ def judge(fact: Fact, answer: str | frozenset[str]) -> Verdict:
     if slips:
         return Verdict("wrong", min(slips, key=lambda slip: slip[0])[1])
     if isinstance(fact.value, Share) and _agrees(
-        Typed(*(each / 100 for each in typed)), fact.value
+        Numeral(typed.value / 100, typed.last_place / 100), fact.value
     ):
         return Verdict("again", "If that is a percentage, add the % sign.")
     if _rounds_to(typed, fact.value) and typed.last_place < 1:

@@ -5,7 +5,7 @@ import re
 from rich.text import Text
 
 from nntui.course.turn import Turn
-from nntui.views.lines import clickable, line, wrap
+from nntui.views.lines import line, wrap
 
 SMALL_WIDTH, SMALL_HEIGHT = 78, 14  # the most that a card may take of an 80×24 terminal
 
@@ -31,34 +31,33 @@ def _paragraphs(text: str, width: int, roomy: bool) -> list[Text]:
     return lines
 
 
-def _options(turn: Turn, width: int) -> list[Text]:
-    def entry(at: int, option: str) -> Text:
-        box = ("[x] " if option in turn.ticked else "[ ] ") if turn.wants_set else ""
-        here = at == turn.cursor
-        text = line(("▸ " if here else "  ", "key"), (f"{box}{option}", "key" if here else ""))
-        return clickable(text, f"pick({at})")
-
-    return [row for at, option in enumerate(turn.options) for row in wrap(entry(at, option), width)]
-
-
 def _said(mark: str, role: str, text: str, width: int) -> list[Text]:
     return wrap(line((mark, role), " ", styled(" ".join(text.split()))), width)
 
 
-def card(turn: Turn, width: int, roomy: bool = False) -> list[Text]:
+def asked(turn: Turn, width: int, roomy: bool = False) -> list[Text]:
+    """What stands above the answer."""
     gap = [line()] * roomy
     lines = [line((turn.title, "key")), *gap, *_paragraphs(turn.text, width, roomy)]
-    if not turn.question:
-        return lines
-    lines += [line(), *wrap(styled(" ".join(turn.question.split()), "strong"), width), *gap]
-    if not turn.open:
+    if turn.question:
+        lines += [line(), *wrap(styled(" ".join(turn.question.split()), "strong"), width), *gap]
+    return lines
+
+
+def told(turn: Turn, width: int, roomy: bool = False) -> list[Text]:
+    """What stands below the answer or, once it is settled, in its place."""
+    gap, lines = [line()] * roomy, list[Text]()
+    if turn.question and not turn.open:
         mark = f"✓ {turn.answer}" if turn.right else f"Answer: {turn.answer}"
         role = "good" if turn.right else "callout"
-        return lines + _said(mark if mark.endswith(".") else f"{mark}.", role, turn.worked, width)
-    prompt = line(("› ", "key"), (turn.typed, "strong"), (" ", "selected"))
-    lines += _options(turn, width) if turn.options else [prompt]
+        return _said(mark if mark.endswith(".") else f"{mark}.", role, turn.worked, width)
     if turn.feedback:
         lines += gap + _said(*(("✗", "bad") if turn.missed else ("→", "key")), turn.feedback, width)
-    if turn.hinted and turn.hint:
+    if turn.open and turn.hinted and turn.hint:
         lines += gap + _said("Hint:", "callout", turn.hint, width)
     return lines
+
+
+def small_height(turn: Turn) -> int:
+    choices = sum(len(wrap(option, SMALL_WIDTH - 2)) for option in turn.options)
+    return len(asked(turn, SMALL_WIDTH) + told(turn, SMALL_WIDTH)) + turn.open * (choices or 1)

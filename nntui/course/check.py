@@ -1,6 +1,6 @@
 """Plays every step of a pack as a student would, and says what would go wrong."""
 
-from nntui.course.card import SMALL_HEIGHT, SMALL_WIDTH, card
+from nntui.course.card import SMALL_HEIGHT, SMALL_WIDTH, small_height
 from nntui.course.lesson import Fault, Lesson, Pack, Step
 from nntui.course.turn import DEFAULT_BIRTHDAY, Turn
 from nntui.errors import InputError
@@ -33,13 +33,7 @@ def play(lesson: Lesson, step: Step, birthday: int = DEFAULT_BIRTHDAY) -> None:
     if turn.fact is None:
         return
     answer = turn.fact.value
-    if isinstance(answer, frozenset):
-        turn.ticked = set(answer)
-    elif isinstance(answer, str):
-        turn.cursor = turn.options.index(answer)
-    else:
-        turn.write(turn.answer)
-    turn.submit()
+    turn.submit(answer if isinstance(answer, frozenset) else turn.answer)
     if not turn.right:
         raise InputError(
             f"the answer {turn.answer} is not accepted; use an example with rounder numbers"
@@ -52,9 +46,9 @@ def _draw(turn: Turn) -> None:
     if len(panels) > MOST_PANELS:
         raise InputError(f"only {MOST_PANELS} panels fit an 80×24 terminal; show fewer")
     for panel in panels.values():
-        panel.draw(SMALL_WIDTH, 9)
+        panel.lines(SMALL_WIDTH, 9)
     room = SMALL_HEIGHT if panels else 22
-    if (height := len(card(turn, SMALL_WIDTH))) > room:
+    if (height := small_height(turn)) > room:
         raise InputError(
             f"the words take {height} lines of an 80×24 terminal, and {room} fit; shorten them "
             "or split the step"

@@ -15,7 +15,7 @@ class Choice(NamedTuple):
     right: bool = False
 
 
-class Mistake(NamedTuple):
+class WrongAnswer(NamedTuple):
     answer: str
     say: str
 
@@ -38,7 +38,7 @@ class Step:
     question: str = ""
     ask: str = ""
     choices: tuple[Choice, ...] = ()
-    mistakes: tuple[Mistake, ...] = ()
+    mistakes: tuple[WrongAnswer, ...] = ()
     hint: str = ""
     worked: str = ""
 

@@ -3,14 +3,13 @@
 import re
 import tomllib
 from collections.abc import Iterable
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from nntui.course.lesson import FORMAT_VERSION, Choice, Fault, Lesson, Mistake, Pack, Step
+from nntui.course.lesson import FORMAT_VERSION, Choice, Fault, Lesson, Pack, Step, WrongAnswer
 from nntui.datasets import Dataset
-from nntui.errors import InputError
-from nntui.experiments.examples import example
+from nntui.datasets.examples import example
+from nntui.errors import InputError, unknown
 from nntui.files import decoded, package_folder, write_atomically
 from nntui.text import printable
 
@@ -34,12 +33,6 @@ KINDS = {
     dict: "a table",
     bool: "true or false",
 }
-
-
-def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
-    close = get_close_matches(name, known := list(known), 1)
-    remedy = f"did you mean {close[0]!r}?" if close else f"use one of: {', '.join(known)}"
-    return InputError(f"there is no {what} {name!r}; {remedy}")
 
 
 def load_pack(folder: Path | None = None) -> Pack:
@@ -152,7 +145,7 @@ def _step(table: Any, shared: Keys) -> Step:
     for each in given.get("mistakes", ()):
         _check(each, {"answer": str, "say": str}, required=("answer", "say"))
     given["choices"] = tuple(Choice(**each) for each in given.get("choices", ()))
-    given["mistakes"] = tuple(Mistake(**each) for each in given.get("mistakes", ()))
+    given["mistakes"] = tuple(WrongAnswer(**each) for each in given.get("mistakes", ()))
     step = Step(**given)
     if bool(step.question) != bool(step.ask or step.choices) or (step.ask and step.choices):
         raise InputError("a `question` goes with either `ask` or `choices`; give it one of them")

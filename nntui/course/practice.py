@@ -8,7 +8,7 @@ import numpy as np
 
 from nntui.course.lesson import Lesson, Step
 from nntui.course.pack import read_lesson
-from nntui.experiments.examples import example
+from nntui.datasets.examples import example
 
 
 @cache

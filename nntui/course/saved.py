@@ -49,13 +49,9 @@ class Saved:
         return {step.name for step in lesson.steps if (pack, lesson.name, step.name) in done}
 
     def finish(self, pack: str, lesson: Lesson, step: str) -> None:
-        if (
-            self._execute(
-                "INSERT OR IGNORE INTO finished VALUES (?, ?, ?)", pack, lesson.name, step
-            )
-            is None
-        ):
-            self._unsaved.add((pack, lesson.name, step))
+        row = pack, lesson.name, step
+        if self._execute("INSERT OR IGNORE INTO finished VALUES (?, ?, ?)", *row) is None:
+            self._unsaved.add(row)
 
     def reset(self, pack: str) -> bool:
         return self._execute("DELETE FROM finished WHERE pack = ?", pack) is not None

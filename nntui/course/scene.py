@@ -3,35 +3,32 @@
 import re
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from typing import Protocol, runtime_checkable
+from typing import Any, cast
 
-from nntui.algorithms import ALGORITHMS, Algorithm
 from nntui.course.lesson import OWN_BIRTHDAY, Lesson, Step
-from nntui.course.pack import unknown
 from nntui.datasets import BUNDLED, Dataset, load
+from nntui.diagnosis.slips import known_slips
 from nntui.engine.shares import Share
-from nntui.errors import InputError
-from nntui.experiments.base import Request, Run, Settings, default_settings
-from nntui.report import summary_of
+from nntui.errors import InputError, unknown
+from nntui.methods.conformal.step import ConformalStep
+from nntui.methods.method import Method
+from nntui.methods.registry import method_named
+from nntui.methods.request import Request
 from nntui.report.blocks import fraction
+from nntui.runs import Run, Settings
 from nntui.text import brief, number, percent
-from nntui.views import view_of
-from nntui.views.base import SLOTS, Fact, Value, View
-from nntui.views.lines import Panel
+from nntui.views.base import SLOTS, View
+from nntui.views.facts import Fact, Value
 from nntui.views.pages import page_panel
+from nntui.views.panel import Panel
 
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
 PAGE = "summary:"
 
 
-@runtime_checkable
-class Pointable(Protocol):
-    def point_at(self, label: int | None, row: int | None) -> None: ...
-
-
 @lru_cache(maxsize=16)
-def _run(algorithm: Algorithm, dataset: Dataset, settings: Settings) -> Run:
-    return Request(algorithm, (dataset,), settings).run(dataset)
+def _run(method: Method, dataset: Dataset, settings: Settings) -> Run:
+    return Request(method, (dataset,), settings).run(dataset)
 
 
 def written(value: Value, style: str = "") -> str:
@@ -55,28 +52,25 @@ def written(value: Value, style: str = "") -> str:
 class Scene:
     def __init__(self, lesson: Lesson, step: Step, birthday: int) -> None:
         self.lesson, self.step, self.birthday = lesson, step, birthday
-        if step.algorithm not in ALGORITHMS:
-            raise unknown("algorithm", step.algorithm, ALGORITHMS)
+        method = method_named(step.algorithm)
         if step.data not in lesson.examples and step.data not in BUNDLED:
             raise unknown("data set", step.data, [*lesson.examples, *BUNDLED])
-        algorithm = ALGORITHMS[step.algorithm]
         dataset = lesson.examples[step.data] if step.data in lesson.examples else load(step.data)
         own = {"seed": birthday} if step.settings.get("seed") == OWN_BIRTHDAY else {}
-        settings = default_settings(algorithm).updated(step.settings | own)
-        self.request = Request(algorithm, (dataset,), settings)
-        self.run = _run(algorithm, dataset, settings)
+        settings = method.settings.updated(step.settings | own)
+        self.request = Request(method, (dataset,), settings)
+        self.run, self.display = _run(method, dataset, settings), method.display()
         self._pages: dict[str, Panel] = {}  # they hide nothing, so an answer does not change them
 
     def new_view(self) -> View:
-        step, view = self.step, view_of(self.request.algorithm, self.run)
+        step, view = self.step, self.display.view(self.run)
         if not 1 <= abs(step.sample) <= view.count:
             raise InputError(f"`sample` must be from 1 to {view.count}, or -1 for the last")
         view.go_to(step.sample - 1 if step.sample > 0 else view.count + step.sample)
         names = view.dataset.class_names
         if step.label is not None and step.label not in names:
             raise unknown("label", step.label, names)
-        if isinstance(view, Pointable):
-            view.point_at(None if step.label is None else names.index(step.label), step.row)
+        view.point_at(None if step.label is None else names.index(step.label), step.row)
         for part in (*step.hide, *filter(None, [step.highlight])):
             if part not in view.parts:
                 raise unknown("part", part, view.parts)
@@ -86,15 +80,19 @@ class Scene:
     def view(self) -> View:
         return self.new_view()
 
-    def fact(self, reference: str) -> Fact:
+    def fact(self, reference: str, asked: bool = False) -> Fact:
         """A fact's name, then any `key=value` that moves it away from this step's scene."""
         name, *changes = reference.split() or [""]
         if changes:
-            return Scene(self.lesson, self._moved(changes), self.birthday).fact(name)
-        facts = self.view.facts()
+            return Scene(self.lesson, self._moved(changes), self.birthday).fact(name, asked)
+        facts = self.display.facts(self.view)
         if name not in facts:
             raise unknown("fact", name, facts)
-        return facts[name]()
+        fact = facts[name]()
+        if asked and isinstance(self.view, ConformalStep):
+            known = [(value, self.fill(why)) for value, why in known_slips(self.view, name)]
+            return fact._replace(slips=[*known, *fact.slips])
+        return fact
 
     def _moved(self, changes: list[str]) -> Step:
         step = self.step
@@ -103,11 +101,7 @@ class Scene:
             if key in ("sample", "row"):
                 if not re.fullmatch(r"-?\d{1,9}", value):
                     raise InputError(f"{change!r} needs a whole number")
-                step = (
-                    replace(step, sample=int(value))
-                    if key == "sample"
-                    else replace(step, row=int(value))
-                )
+                step = replace(step, **cast(Any, {key: int(value)}))
             elif key == "label":
                 step = replace(step, label=value)
             elif key == "data":
@@ -130,10 +124,8 @@ class Scene:
         return PLACEHOLDER.sub(value, text)
 
     def panel(self, name: str) -> Panel:
-        pages = {
-            PAGE + page.title: page for page in summary_of(self.request.algorithm).pages([self.run])
-        }
-        own = (*SLOTS, *getattr(self.view, "more_panels", ()))
+        pages = {PAGE + page.title: page for page in self.request.method.summary.pages([self.run])}
+        own = (*SLOTS, *self.view.more_panels)
         if name not in own and name not in pages:
             raise unknown("panel", name, [*own, *pages])
         if name in own:

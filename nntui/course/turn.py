@@ -1,15 +1,14 @@
-"""A student's turn at one step: what they have entered, and what they have been told."""
+"""A student's turn at one step: how they have answered, and what they have been told."""
 
 from nntui.course.answers import Verdict, judge, read_number
 from nntui.course.lesson import OWN_BIRTHDAY, Lesson, Step
 from nntui.course.scene import Scene, written
 from nntui.errors import InputError
-from nntui.experiments.base import BIRTHDAYS
-from nntui.views.base import Fact, Value
-from nntui.views.lines import Panel
+from nntui.runs import BIRTHDAYS
+from nntui.views.facts import Fact, Value
+from nntui.views.panel import Panel
 
 DEFAULT_BIRTHDAY = 2512
-LONGEST_ANSWER = 24
 TABLES = ("table", "working", "detail", "outcome", "p_values", "cost")
 
 
@@ -25,8 +24,7 @@ class Turn:
         self.asks_birthday = step.ask == OWN_BIRTHDAY
         self.fact = self._fact()
         self.options = list(self.fact.choices) if self.fact else []
-        self.typed = f"{birthday:04d}" if self.asks_birthday and birthday else ""
-        self.cursor, self.ticked = 0, set[str]()
+        self.birthday = f"{birthday:04d}" if self.asks_birthday and birthday else ""
         self.misses, self.feedback, self.hinted = 0, "", False
         self.open, self.right, self.missed = bool(step.question), False, False
 
@@ -38,7 +36,7 @@ class Turn:
             return Fact(right, (), slips, [fill(each.text) for each in step.choices])
         if not step.ask or self.asks_birthday:
             return None
-        fact = self.scene.fact(step.ask)
+        fact = self.scene.fact(step.ask, asked=True)
         if isinstance(fact.value, str | frozenset) and not fact.choices:
             raise InputError(f"{step.ask!r} can be quoted but not asked for; ask for another fact")
         own = [(self._slip(fact, fill(each.answer)), fill(each.say)) for each in step.mistakes]
@@ -60,7 +58,7 @@ class Turn:
 
     @property
     def answer(self) -> str:
-        return written(self.fact.value) if self.fact else self.typed
+        return written(self.fact.value) if self.fact else self.birthday
 
     def panels(self, roomy: bool = False) -> dict[str, Panel]:
         """Where there is room, a lone table gets the plot for company."""
@@ -73,37 +71,22 @@ class Turn:
             names = ("plot", *names)
         return {name: self.scene.panel(name) for name in names}
 
-    def write(self, text: str) -> None:
-        self.typed = (self.typed + text)[:LONGEST_ANSWER]
-
-    def move(self, by: int) -> None:
-        self.cursor = (self.cursor + by) % max(len(self.options), 1)
-
-    def tick(self) -> None:
-        self.ticked ^= {self.options[self.cursor]}
-
     def ask_for_help(self) -> None:
         if self.hinted or not self.hint:
             self.open = self.asks_birthday and self.open
         self.hinted = True
 
-    def submit(self) -> None:
-        outcome, self.feedback = self._verdict()
-        self.right = outcome == "right"
-        if outcome == "wrong":
-            self.misses += 1
-            self.feedback = f"Not {self.typed}. {self.feedback}" if self.typed else self.feedback
-        self.missed, self.typed = outcome == "wrong", self.typed * self.right
+    def submit(self, answer: str | frozenset[str]) -> None:
+        outcome, self.feedback = judge(self.fact, answer) if self.fact else self._date(str(answer))
+        self.right, self.missed = outcome == "right", outcome == "wrong"
+        if self.missed and not self.options:
+            self.feedback = f"Not {answer}. {self.feedback}"
+        self.misses += self.missed
         self.hinted |= self.misses >= 2
         self.open = not self.right and self.misses < 3
 
-    def _verdict(self) -> Verdict:
-        if self.fact is None:
-            if self.typed.isascii() and self.typed.isdigit() and int(self.typed) in BIRTHDAYS:
-                return Verdict("right")
-            return Verdict(
-                "again", "That is no date. Type the day and then the month: 7 May is 0705."
-            )
-        if self.wants_set:
-            return judge(self.fact, frozenset(self.ticked))
-        return judge(self.fact, self.options[self.cursor] if self.options else self.typed)
+    def _date(self, typed: str) -> Verdict:
+        if typed.isascii() and typed.isdigit() and int(typed) in BIRTHDAYS:
+            self.birthday = typed
+            return Verdict("right")
+        return Verdict("again", "That is no date. Type the day and then the month: 7 May is 0705.")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from nntui.datasets.bundled import BUNDLED, bundled
 from nntui.datasets.dataset import Dataset
-from nntui.datasets.reading import DETECT, ReadOptions
+from nntui.datasets.read_options import DETECT, ReadOptions
 from nntui.errors import InputError
 from nntui.text import listing
 
@@ -21,7 +21,7 @@ def load(source: str, options: ReadOptions = DETECT) -> Dataset:
             f"there is no file or data set {source!r}; the bundled ones are {listing([*BUNDLED])}"
         )
     # A report on bundled data should not wait for the reader's imports.
-    from nntui.datasets.from_file import as_dataset
-    from nntui.datasets.tables import read_table
+    from nntui.datasets.reader.from_file import as_dataset
+    from nntui.datasets.reader.tables import read_table
 
     return as_dataset(read_table(Path(source), options.separator_character()), options)

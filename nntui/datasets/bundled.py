@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from nntui.datasets.dataset import Dataset
+from nntui.datasets.dataset import Classes, Dataset
 from nntui.files import package_folder
 
 # Each set's labels in order, with the names that people know them by.
@@ -23,12 +23,11 @@ def bundled(name: str) -> Dataset:
     text = (package_folder("nntui.data") / f"{name}.csv").read_text(encoding="utf-8")
     header, *rows = (line.split(",") for line in text.splitlines())
     classes = tuple(BUNDLED[name])
+    labels = np.array([classes.index(row[-1]) for row in rows], dtype=np.intp)
     return Dataset(
         name,
         features=np.array([row[:-1] for row in rows], dtype=np.float64),
-        labels=np.array([classes.index(row[-1]) for row in rows], dtype=np.intp),
-        classes=classes,
-        class_names=tuple(BUNDLED[name].values()),
+        target=Classes(labels, classes, tuple(BUNDLED[name].values())),
         feature_names=tuple(header[:-1]),
         arguments=("--dataset", name),
     )

@@ -1,28 +1,57 @@
-"""A table of samples with their labels."""
+"""A table of samples, each with a target: a class or a number."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from nntui.engine.arrays import Floats, Ints
 from nntui.engine.splits import Split
+from nntui.errors import InputError
 from nntui.text import counted
+
+
+class Classes(NamedTuple):
+    labels: Ints  # for each sample, a position in `values`
+    values: tuple[str, ...]  # as in the file
+    names: tuple[str, ...]  # for people: "setosa" where the value is "0"
+
+
+class Numbers(NamedTuple):
+    values: Floats
+    name: str
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
     name: str
     features: Floats
-    labels: Ints  # positions in `classes`
-    classes: tuple[str, ...]
-    class_names: tuple[str, ...]  # for people: "setosa" where the class is "0"
+    target: Classes | Numbers
     feature_names: tuple[str, ...]
     arguments: tuple[str, ...] = ()  # the command-line words that load it; none if made in the app
     notes: tuple[str, ...] = ()  # what was read from a user's file
     split: Split | None = None  # an example on paper fixes its own
 
     def __len__(self) -> int:
-        return len(self.labels)
+        return len(self.features)
+
+    def _as_classes(self) -> Classes:
+        if isinstance(self.target, Numbers):
+            raise InputError(f"{self.target.name} is a quantity, and this method needs classes")
+        return self.target
+
+    @property
+    def labels(self) -> Ints:
+        return self._as_classes().labels
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self._as_classes().values
+
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        return self._as_classes().names
 
     def description(self) -> str:
-        features = counted(len(self.feature_names), "feature")
-        classes = counted(len(self.classes), "class", "classes")
-        return f"{counted(len(self), 'row')}, {features}, {classes}"
+        sizes = f"{counted(len(self), 'row')}, {counted(len(self.feature_names), 'feature')}"
+        if isinstance(self.target, Numbers):
+            return f"{sizes}, a number to predict"
+        return f"{sizes}, {counted(len(self.classes), 'class', 'classes')}"

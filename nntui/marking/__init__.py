@@ -1,1 +1,1 @@
-"""Marking: what students claim, whether it is right, and which mistakes would explain it."""
+"""What each student claims, whether it is right, and the marks."""

@@ -1,33 +1,19 @@
 """What to tell a student about their numbers."""
 
-from nntui.engine.shares import Share
-from nntui.marking.claims import Claim, Number
-from nntui.marking.mistakes import Mistake, Stack, in_order
+from nntui.assignment.quantities import Quantity
+from nntui.diagnosis.claims import Claim
+from nntui.diagnosis.mistakes import in_order
+from nntui.diagnosis.wording import (
+    MOST_RIVALS,
+    NO_PROOF,
+    commands,
+    exactly,
+    lesson_command,
+    what_code_does,
+)
 from nntui.marking.verdicts import Marked
-from nntui.report.blocks import Paragraph, Table, fraction
+from nntui.report.blocks import Paragraph, Table
 from nntui.text import listing
-
-MOST_RIVALS = 3
-NO_PROOF = "Right numbers are consistent with correct code, but do not prove it."
-
-
-def doings(stack: Stack) -> str:
-    """Finishes "Code that …"."""
-    return "; and that ".join(mistake.does for mistake in in_order(stack))
-
-
-def lesson_command(mistake: Mistake) -> str:
-    return f"nntui lessons open {mistake.lesson}"
-
-
-def commands(steps: dict[str, str]) -> Table:
-    """In a table, so that no command is broken across lines."""
-    return Table(["for", "run"], [[purpose, command] for purpose, command in steps.items()], 2)
-
-
-def exactly(share: Share | None) -> str:
-    """At four decimals, a wrong number can look like the right one."""
-    return f"{share.value:.6f} = {fraction(share)}" if share else ""
 
 
 def located(claim: Claim) -> str:
@@ -57,7 +43,7 @@ def feedback_lines(marked: Marked) -> list[str]:
     ]
 
 
-def _titles(numbers: list[Number], singular: str, plural: str) -> str:
+def _titles(numbers: list[Quantity], singular: str, plural: str) -> str:
     verb = singular if len(numbers) == 1 else plural
     return f"The {listing([number.title for number in numbers])} {verb}"
 
@@ -83,7 +69,7 @@ def _verdicts(marked: Marked) -> list[str]:
 
 def remarks(marked: Marked) -> list[str]:
     """Ties, doubts and a split that had to be guessed."""
-    alike: dict[tuple[bool, str], list[Number]] = {}
+    alike: dict[tuple[bool, str], list[Quantity]] = {}
     for number, each in marked.numbers.items():
         if each.remark:
             candidates = listing([located(claim) for claim in each.candidates], "or", most=5)
@@ -110,9 +96,9 @@ def cause(marked: Marked) -> str:
             "split, then compare sample by sample."
         )
     likeliest, *rivals = marked.explanations
-    text = f"The numbers are consistent with code that {doings(likeliest)}."
+    text = f"The numbers are consistent with code that {what_code_does(likeliest)}."
     if rivals:
-        others = " Or it ".join(f"{doings(each)}." for each in rivals[:MOST_RIVALS])
+        others = " Or it ".join(f"{what_code_does(each)}." for each in rivals[:MOST_RIVALS])
         return f"{text} But {len(rivals) + 1} explanations fit equally well. Perhaps it {others}"
     chance = " That could be a match by chance, so take it only as a place to look."
     return text if marked.confident else text + chance

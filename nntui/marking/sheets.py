@@ -4,12 +4,14 @@ import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from nntui.datasets.tables import read_cells
+from nntui.assignment.quantities import DATASETS, NUMBERS
+from nntui.assignment.setups import Stated
+from nntui.datasets.reader.tables import read_cells
+from nntui.diagnosis.claims import Claim, parse_claim
 from nntui.errors import InputError
-from nntui.experiments.base import SEED
-from nntui.marking.claims import DATASETS, NUMBERS, Claim, Doubt, Submission, parse_claim
-from nntui.marking.setups import Stated
+from nntui.marking.submission import Doubt, Submission
 from nntui.options import SHARE
+from nntui.runs import SEED
 from nntui.text import listing
 
 RESULTS = tuple(number.column for number in NUMBERS)
@@ -34,7 +36,7 @@ def read_sheet(path: Path) -> list[Submission]:
     submissions = []
     for row, line in zip(cells.rows[start + 1 :], cells.lines[start + 1 :], strict=True):
         values = dict(zip(names, row, strict=False))
-        if row == header or _is_furniture(values):
+        if row == header or _is_total_or_rule(values):
             continue
         values["id"] = values.get("id") or f"line {line}"
         try:
@@ -52,7 +54,7 @@ def _column(cell: str) -> str:
     return "_".join(re.findall(r"[a-z0-9]+", cell.lower()))
 
 
-def _is_furniture(values: Mapping[str, str]) -> bool:
+def _is_total_or_rule(values: Mapping[str, str]) -> bool:
     """A row of totals or of units, a rule, or the end of a Markdown fence."""
     name = _column(values.get("id", ""))
     is_empty = not values.get("id", "").strip("`-:= ") and not re.search(

@@ -9,10 +9,10 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
-from nntui.datasets.limits import MEGABYTE
+from nntui.datasets.reader.limits import MEGABYTE
+from nntui.diagnosis.program import unchanged
 from nntui.errors import InputError
-from nntui.marking.claims import Submission
-from nntui.marking.program import unchanged
+from nntui.marking.submission import Submission
 from nntui.text import printable
 
 LARGEST_NOTEBOOK, LARGEST_BATCH = 30 * MEGABYTE, 2000 * MEGABYTE
@@ -122,7 +122,7 @@ def _batch(path: Path, entries: list[Entry]) -> list[Pending]:
 
 
 def _read(id: str, entry: Entry) -> Submission:
-    from nntui.marking.notebooks import submission_from
+    from nntui.marking.notebook.reader import submission_from
 
     id = printable(id)
     if entry.size > LARGEST_NOTEBOOK:

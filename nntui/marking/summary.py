@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from nntui.marking.claims import NUMBERS, Claim, Number
-from nntui.marking.feedback import exactly, feedback, feedback_lines
-from nntui.marking.mistakes import Mistake, ids, in_order
+from nntui.assignment.quantities import NUMBERS, Quantity
+from nntui.diagnosis.claims import Claim
+from nntui.diagnosis.mistakes import Mistake, ids, in_order
+from nntui.diagnosis.wording import exactly
+from nntui.marking.feedback import feedback, feedback_lines
 from nntui.marking.verdicts import Judgement, Marked
-from nntui.report import Record, as_document
 from nntui.report.blocks import Block, Heading, Paragraph, Table
 from nntui.report.data import as_csv, as_json
+from nntui.report.summary import Record, as_document
 from nntui.text import counted
 
 SIGNS = {"correct": "✓", "wrong": "✗", "unclear": "?", "missing": "·"}
@@ -143,7 +145,7 @@ def _overview(marks: Sequence[Marked]) -> list[Block]:
 
 
 def _details(marked: Marked) -> list[Block]:
-    def row(number: Number) -> list[str]:
+    def row(number: Quantity) -> list[str]:
         verdict, claim, expected, *_ = marked.numbers[number]
         said = [claim.text if claim else "", exactly(expected)]
         return [number.title, f"{SIGNS[verdict]} {verdict}", *said, claim.source if claim else ""]

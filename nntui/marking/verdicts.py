@@ -3,16 +3,17 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from nntui.assignment.quantities import NUMBERS, Quantity, mark_for
+from nntui.assignment.setups import Setup, Stated
+from nntui.diagnosis.claims import Claim
+from nntui.diagnosis.differences import Differences
+from nntui.diagnosis.mistakes import Mistake, Stack, in_order
+from nntui.diagnosis.search import Diagnosis, Hypothesis, diagnose
 from nntui.engine.shares import Share
 from nntui.errors import InputError
-from nntui.marking.claims import DATASETS, NUMBERS, Claim, Doubt, Number, Submission
-from nntui.marking.diagnosis import Diagnosis, Trial, diagnose
-from nntui.marking.differences import Differences
-from nntui.marking.mistakes import Mistake, Stack, in_order
-from nntui.marking.setups import Setup, Stated
+from nntui.marking.submission import Doubt, Submission
 
 Verdict = Literal["correct", "wrong", "missing", "unclear"]
-NEAREST_NEIGHBOUR, CONFORMAL, THREE_NEIGHBOURS = 65, 35, 20
 
 
 class Judgement(NamedTuple):
@@ -34,29 +35,25 @@ class Example(NamedTuple):
 @dataclass(frozen=True)
 class Marked:
     submission: Submission
-    numbers: dict[Number, Judgement]
+    numbers: dict[Quantity, Judgement]
     setups: dict[str, Setup]
     guessed: bool
     explanations: list[Stack]
     confident: bool
     examples: dict[Mistake, Example]  # for the likeliest explanation
 
-    def having(self, *verdicts: Verdict) -> list[Number]:
+    def having(self, *verdicts: Verdict) -> list[Quantity]:
         return [number for number, each in self.numbers.items() if each.verdict in verdicts]
 
     @property
-    def asked(self) -> list[Number]:
+    def asked(self) -> list[Quantity]:
         """The numbers of the option that the student took; of both, if they tried both."""
         tried = {number.k for number in self.having("correct", "wrong", "unclear")} - {1}
         return [number for number in NUMBERS if number.k in {1, *(tried or {None})}]
 
     @property
     def suggested_mark(self) -> float | None:
-        if self.having("unclear"):
-            return None
-        correct = [number.k for number in self.having("correct")]
-        option = max(CONFORMAL * correct.count(None), THREE_NEIGHBOURS * correct.count(3))
-        return (NEAREST_NEIGHBOUR * correct.count(1) + option) / len(DATASETS)
+        return None if self.having("unclear") else mark_for(self.having("correct"))
 
 
 def mark(submission: Submission) -> Marked:
@@ -70,12 +67,12 @@ def mark(submission: Submission) -> Marked:
     }
     try:
         diagnosis = diagnose(claims, splits)
-        numbers = {number: _judge(number, submission, diagnosis.trial) for number in NUMBERS}
+        numbers = {number: _judge(number, submission, diagnosis.hypothesis) for number in NUMBERS}
         examples = _examples(diagnosis)
     except InputError as error:
         return _unreadable(Submission(submission.id, problem=str(error)))
-    trial, guessed, explanations, confident = diagnosis
-    setups = {name: working.setup for name, working in trial.workings.items()}
+    hypothesis, guessed, explanations, confident = diagnosis
+    setups = {name: working.setup for name, working in hypothesis.workings.items()}
     return Marked(submission, numbers, setups, guessed, explanations, confident, examples)
 
 
@@ -85,9 +82,9 @@ def _unreadable(submission: Submission) -> Marked:
     )
 
 
-def _judge(number: Number, submission: Submission, trial: Trial) -> Judgement:
+def _judge(number: Quantity, submission: Submission, hypothesis: Hypothesis) -> Judgement:
     claim, split = submission.claims.get(number), submission.splits.get(number.dataset)
-    span = trial.span(number) if isinstance(split, Stated) else None
+    span = hypothesis.span(number) if isinstance(split, Stated) else None
     expected = span.share if span else None
     if claim is None:
         return Judgement("missing", expected=expected)
@@ -109,11 +106,13 @@ def _judge(number: Number, submission: Submission, trial: Trial) -> Judgement:
 
 
 def _examples(diagnosis: Diagnosis) -> dict[Mistake, Example]:
-    trial, examples = diagnosis.trial, {}
+    hypothesis, examples = diagnosis.hypothesis, {}
     for mistake in in_order(diagnosis.explanations[0]) if diagnosis.explanations else ():
-        spoilt = (number.dataset for number in trial.wrong if mistake in trial.suspects(number))
+        spoilt = (
+            number.dataset for number in hypothesis.wrong if mistake in hypothesis.suspects(number)
+        )
         for name in dict.fromkeys(spoilt):
-            working = trial.workings[name]
+            working = hypothesis.workings[name]
             if samples := Differences(working, frozenset([mistake])).in_results:
                 request = working.setup.request(working.dataset)
                 command = request.command("--sample", str(samples[0] + 1))

@@ -1,1 +1,1 @@
-"""Charts: `chart` describes them, and `draw` turns them into characters with plotext."""
+"""Charts as data, their colours, and their drawing as characters."""

@@ -22,6 +22,10 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[str]]
     text_columns: int = 1  # these are aligned left, and the numbers after them right
 
+    @property
+    def align(self) -> str:
+        return ("<" * self.text_columns).ljust(len(self.header or self.rows[0]), ">")
+
 
 class Figure(NamedTuple):
     """A headline result."""
@@ -31,6 +35,10 @@ class Figure(NamedTuple):
     value: str
     exact: str = ""
     notes: Sequence[str] = ()
+
+    @staticmethod
+    def of(group: str, name: str, share: Share | None, notes: Sequence[str]) -> "Figure":
+        return Figure(group, name, decimal(share), fraction(share), notes)
 
 
 class Figures(NamedTuple):

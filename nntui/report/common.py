@@ -6,11 +6,11 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nntui.experiments.base import Run
 from nntui.options import as_text
 from nntui.plots.chart import Chart, Series
 from nntui.progress import tracked
 from nntui.report.blocks import Block, Heading, Page, Paragraph, Table
+from nntui.runs import Run
 
 RunOf = TypeVar("RunOf", bound=Run)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from nntui.plots.chart import Chart
 from nntui.report.blocks import Block, Charts, Figures, Heading, Paragraph, Table
-from nntui.text import cells
+from nntui.text import aligned, cells
 
 WIDTH, CHART_HEIGHT = 78, 18
 
@@ -19,15 +19,9 @@ def as_markdown(blocks: Sequence[Block]) -> str:
     return "\n\n".join("\n".join(_markdown_lines(block)) for block in blocks) + "\n"
 
 
-def table_lines(table: Table) -> list[str]:
+def _table_lines(table: Table) -> Iterator[str]:
     rows = [table.header, *table.rows] if table.header else table.rows
-    widths = [max(map(cells, column)) for column in zip(*rows, strict=True)]
-
-    def padded(text: str, column: int) -> str:
-        gap = " " * (widths[column] - cells(text))
-        return text + gap if column < table.text_columns else gap + text
-
-    return ["  ".join(padded(text, column) for column, text in enumerate(row)) for row in rows]
+    return map("".join, aligned(rows, table.align, cells))
 
 
 def _figure_rows(block: Figures) -> list[list[str]]:
@@ -55,9 +49,9 @@ def _text_lines(block: Block) -> Iterator[str]:
         case Paragraph(text, warning):
             yield from _wrapped(f"! {text}" if warning else text)
         case Table():
-            yield from table_lines(block)
+            yield from _table_lines(block)
         case Figures():
-            yield from table_lines(Table((), _figure_rows(block), text_columns=3))
+            yield from _table_lines(Table((), _figure_rows(block), text_columns=3))
         case Charts(charts, caption):
             for chart in charts:
                 yield from (*_chart_lines(chart), "")

@@ -3,27 +3,29 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 from textual.app import App, SystemCommand
 from textual.await_complete import AwaitComplete
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.command import CommandPalette
 from textual.screen import Screen
 
 from nntui.course.saved import Saved
 from nntui.errors import InputError
-from nntui.experiments.base import BIRTHDAYS, Request
+from nntui.methods.request import Request
+from nntui.runs import BIRTHDAYS
+from nntui.ui.keys import sign_of
 from nntui.ui.screens.base import BaseScreen
 from nntui.ui.screens.explorer import Explorer
 from nntui.ui.theme import THEMES
 from nntui.views.base import Place
 
 if TYPE_CHECKING:
-    from nntui.views.sandbox import Sandbox
+    from nntui.sandbox.view import Sandbox
 
 
-class Palette(CommandPalette):
+class SafeCommandPalette(CommandPalette):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Textual's paging crashes while the list is still being filled."""
         return parameters not in [("page_up",), ("page_down",)]
@@ -38,17 +40,17 @@ class NnApp(App[str]):
 
     TITLE = "nntui"
     CSS_PATH = "app.tcss"
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("i", "invert", "Light or dark"),
         Binding("ctrl+p", "command_palette", "Command palette", key_display="^p", priority=True),
-        Binding("q", "quit", "Quit"),
-        Binding("ctrl+c", "quit", "Quit", show=False, priority=True),
+        Binding("q", "app.quit", "Quit"),
+        Binding("ctrl+c", "app.quit", "Quit", show=False, priority=True),
     ]
 
     def __init__(self, first_screen: Callable[[], BaseScreen], saved: Saved | None = None) -> None:
         super().__init__()
         self.first_screen, self.saved = first_screen, saved or Saved()
-        self.sandbox: Sandbox | None = None
+        self.drawing: Sandbox | None = None  # kept while the user is elsewhere
         for theme in THEMES:
             self.register_theme(theme)
         self.theme = THEMES[0].name
@@ -63,18 +65,34 @@ class NnApp(App[str]):
 
         commands = screen.commands() if isinstance(screen, BaseScreen) else ()
         for each in {each.action: each for each in reversed([*commands])}.values():
-            action, key = each.action, each.key_display or each.key
+            action, key = each.action, sign_of(each)
             if action != "command_palette":
                 owner = screen if hasattr(screen, f"action_{action.split('(')[0]}") else self
                 title = each.description.split(";")[0]
                 yield SystemCommand(title, f"Key: {key}", partial(run, owner, action))
 
     def action_command_palette(self) -> None:
-        if not isinstance(self.screen, Palette):
-            self.push_screen(Palette(id="--command-palette"))
+        if not isinstance(self.screen, SafeCommandPalette):
+            self.push_screen(SafeCommandPalette(id="--command-palette"))
+
+    def action_lessons(self) -> None:
+        from nntui.course.pack import load_pack
+        from nntui.ui.screens.course import CourseScreen
+
+        self.push_screen(CourseScreen(load_pack()))
+
+    def action_sandbox(self) -> None:
+        from nntui.ui.screens.sandbox import SandboxScreen
+
+        screen = SandboxScreen(self.drawing)
+        self.drawing = screen.sandbox
+        self.push_screen(screen)
 
     def action_invert(self) -> None:
         self.theme = THEMES[self.current_theme.dark].name
+        for screen in self.screen_stack:
+            if isinstance(screen, BaseScreen):
+                screen.redraw()
 
 
 def run_app(first_screen: Callable[[], BaseScreen], saved: Saved | None = None) -> None:

@@ -1,37 +1,12 @@
-"""Light and dark colours. The classes' follow the Okabe–Ito palette, safe for colour blindness."""
+"""The palettes, as Textual and Rich take them."""
 
 from functools import cache
-from typing import NamedTuple
 
 from rich.console import Console
 from rich.theme import Theme as RichTheme
-from textual.color import Color
 from textual.theme import Theme
 
-
-class Palette(NamedTuple):
-    background: str
-    surface: str
-    text: str
-    muted: str
-    faint: str
-    accent: str
-    good: str
-    bad: str
-    warning: str
-    classes: tuple[str, ...]
-
-
-DARK = Palette(
-    *("#14171f", "#222735", "#e4e7ee", "#98a1b3", "#465067", "#b4a5ff"),
-    *("#5fd7a7", "#ff8066", "#f2c55c"),
-    ("#56b4e9", "#e69f00", "#2fc79b", "#e08fbc", "#f0e442", "#f07830", "#7f9cff"),
-)
-LIGHT = Palette(
-    *("#fcfcfa", "#e9ebf0", "#1c2130", "#5a6376", "#b4bac8", "#5b3fd0"),
-    *("#007550", "#c02f12", "#8f5f00"),
-    ("#0072b2", "#c06a00", "#008560", "#b04a86", "#7d7400", "#c23b00", "#3b4fd0"),
-)
+from nntui.plots.palette import DARK, LIGHT, Palette, role_styles
 
 
 def _theme(name: str, palette: Palette) -> Theme:
@@ -55,25 +30,5 @@ THEMES = (_theme("nntui-dark", DARK), _theme("nntui-light", LIGHT))
 
 @cache
 def painter(dark: bool) -> Console:
-    """A console that knows the style of each role that views use."""
-    palette = DARK if dark else LIGHT
-    plain = ("muted", "faint", "accent", "good", "bad", "warning")
-    roles = {role: getattr(palette, role) for role in plain} | {
-        "strong": "bold",
-        "key": f"bold {palette.accent}",
-        "test": f"bold reverse {palette.text}",
-        "callout": f"bold {palette.warning}",
-        "highlight": f"bold reverse {palette.warning}",
-        "selected": f"bold reverse {palette.accent}",
-    }
-    for index, colour in enumerate(palette.classes):
-        ink, wash = (
-            Color.parse(palette.background).blend(Color.parse(colour), share).hex
-            for share in (0.32, 0.14)
-        )
-        roles |= {
-            f"class{index}": colour,
-            f"on_class{index}": f"bold reverse {colour}",
-            f"shade_class{index}": f"{ink} on {wash}",
-        }
-    return Console(theme=RichTheme(roles, inherit=False))
+    """A console that knows the style of each role."""
+    return Console(theme=RichTheme(role_styles(DARK if dark else LIGHT), inherit=False))

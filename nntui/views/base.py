@@ -2,18 +2,17 @@
 
 from abc import ABC, abstractmethod
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Sequence
-from functools import partial
+from collections.abc import Collection, Sequence
 from typing import ClassVar, NamedTuple
 
 from rich.text import Text
 
 from nntui.engine.scaling import scaled
-from nntui.engine.shares import Share
 from nntui.errors import InputError
-from nntui.experiments.base import Run
-from nntui.experiments.plane import Plane
-from nntui.views.lines import Panel, Piece, line
+from nntui.plots.plane import Plane
+from nntui.runs import Run
+from nntui.views.lines import Piece, line
+from nntui.views.panel import Panel
 
 SLOTS = ("plot", "table", "working", "detail", "outcome", "trend")
 
@@ -23,22 +22,6 @@ class Jump(NamedTuple):
 
     what: str
     steps: Sequence[int]
-
-
-Value = int | float | str | Share | frozenset[str]
-Slips = list[tuple[Value, str]]
-
-
-class Fact(NamedTuple):
-    """Something true of a step, which a lesson can quote or ask for."""
-
-    value: Value
-    hides: tuple[str, ...] = ()  # the parts that would give it away
-    slips: Sequence[tuple[Value, str]] = ()  # likely wrong answers, each with what went wrong
-    choices: Sequence[str] = ()  # for a label or a set of labels
-
-
-Facts = dict[str, Callable[[], Fact]]  # worked out only when a lesson uses them
 
 
 def next_after(position: int, steps: Sequence[int]) -> int:
@@ -64,6 +47,7 @@ class View(ABC):
     about: ClassVar[str]  # how to read the screen
     detail_name: ClassVar[str] = "detail"
     focus_name: str = ""  # what ↑ and ↓ choose, if anything
+    more_panels: ClassVar[tuple[str, ...]] = ()  # that only lessons show
     parts: ClassVar[tuple[str, ...]] = ()  # what a lesson can hide or highlight
 
     def __init__(self, run: Run) -> None:
@@ -104,13 +88,6 @@ class View(ABC):
     @abstractmethod
     def trend(self) -> Panel: ...
 
-    def facts(self) -> Facts:
-        """The size of the data, and the settings. A view adds its own."""
-        data = self.dataset
-        sizes = {"n_rows": len(data), "n_features": len(data.feature_names)}
-        known = sizes | {"n_classes": len(data.classes)} | self.run.settings.values()
-        return {name: partial(Fact, value) for name, value in known.items() if value is not None}
-
     def panel(self, slot: str) -> Panel:
         panel: Panel = getattr(self, slot)()
         return panel
@@ -145,6 +122,12 @@ class View(ABC):
 
     def move_focus(self, by: int) -> None:  # noqa: B027 - most views have nothing to choose
         """Choose the next or the previous of whatever `focus_name` names."""
+
+    def result(self, name: str, text: str) -> Text:
+        return self.part(name, (text, "strong"))
+
+    def point_at(self, label: int | None, row: int | None) -> None:  # noqa: B027
+        """Turn to the label and the training row that a lesson speaks of."""
 
     def part(self, name: str, *pieces: Piece) -> Text:
         """A part that a lesson may ask about before it is shown, or point at."""

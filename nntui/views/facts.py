@@ -1,209 +1,32 @@
-"""What a lesson can quote or ask about one test sample, and the usual wrong answers."""
+"""What a lesson can quote or ask about a step."""
 
-import math
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
 
 from nntui.engine.shares import Share
-from nntui.engine.voting import Vote
-from nntui.errors import InputError
-from nntui.views.base import Fact, Facts, Slips
-from nntui.views.neighbours import coordinates
-from nntui.views.run_facts import run_facts
+from nntui.runs import Run
 
-if TYPE_CHECKING:
-    from nntui.views.conformal import ConformalView
+Value = int | float | str | Share | frozenset[str]
 
-WORKING = ("d", "s", "score", "rank", "p_value", "set")
-STALE = "That uses the training scores from before the test sample was added. Take them again."
+Slips = list[tuple[Value, str]]
 
 
-def _onwards(part: str) -> tuple[str, ...]:
-    return WORKING[WORKING.index(part) :]
+class Fact(NamedTuple):
+    """Something true of a step, which a lesson can quote or ask for."""
+
+    value: Value
+    hides: tuple[str, ...] = ()  # the parts that would give it away
+    slips: Sequence[tuple[Value, str]] = ()  # likely wrong answers, each with what went wrong
+    choices: Sequence[str] = ()  # for a label or a set of labels
 
 
-def _neighbour_facts(view: "ConformalView") -> Facts:
-    run, names, train = view.run, view.dataset.class_names, view.run.split.train
-    unseen = ("nearest", "distances", "prediction")
-
-    def distance() -> Fact:
-        value = float(view.explanation.distances[view.training_position])
-        squared: Slips = [(value**2, "That is the squared distance. Take its square root.")]
-        return Fact(value, unseen, squared if run.settings.distance == "euclidean" else [])
-
-    def nearest_row() -> Fact:
-        best, *others = train[view.neighbours.positions[0]].tolist()
-        tied = view.neighbours.tied()[0, 0]
-        runner_up = (
-            "Just as near, but the first in the training set wins."
-            if tied
-            else "Close, but one row is nearer still."
-        )
-        slips: Slips = [(row, runner_up) for row in others[:1]]
-        slips += [(row, f"Row {row} is farther away than another.") for row in others[1:]]
-        slips.append((float(view.neighbours.distances[0, 0]), "That is its distance. Which row?"))
-        return Fact(best, unseen, [(view.row, "That is the test sample itself."), *slips])
-
-    def prediction() -> Fact:
-        slips: Slips = [
-            (names[label], f"{names[label]} has {votes} of the {run.settings.k} votes.")
-            for label, votes in Vote.among(
-                view.neighbours, run.training.labels, run.settings.k
-            ).tally()
-        ]
-        slips += [(name, f"No voting neighbour is {name}.") for name in names]
-        return Fact(names[run.predicted[view.position]], ("prediction", "truth"), slips, names)
-
-    return {
-        "test_row": lambda: Fact(view.row),
-        "test_at": lambda: Fact(coordinates(view, view.row)),
-        "truth": lambda: Fact(names[run.truth[view.position]], ("truth",), choices=names),
-        "row": lambda: Fact(int(train[view.training_position])),
-        "row_at": lambda: Fact(coordinates(view, train[view.training_position])),
-        "distance": distance,
-        "nearest_row": nearest_row,
-        "nearest_distance": lambda: Fact(float(view.neighbours.distances[0, 0]), unseen),
-        "prediction": prediction,
-    }
+Facts = dict[str, Callable[[], Fact]]  # worked out only when a lesson uses them
 
 
-def _postulate_facts(view: "ConformalView") -> Facts:
-    chosen, name = view.chosen, view.dataset.class_names[view.chosen.label]
-    is_ratio = view.measure.name == "ratio"
-
-    def score() -> Fact:
-        slips: Slips = []
-        if is_ratio and 0 < chosen.score < math.inf:
-            slips = [
-                (1 / chosen.score, "Upside down. The distance to a different class goes on top.")
-            ]
-        elif is_ratio and chosen.same == 0 < chosen.different:
-            slips = [(0.0, "0 would call a perfect match strange. What does d/s do as s shrinks?")]
-        elif is_ratio and math.isinf(chosen.same):
-            slips = [(math.inf, "It is s that is ∞, and s is underneath.")]
-        elif view.measure.name == "difference":
-            slips = [(-chosen.score, "The other way round: d − s.")]
-        return Fact(chosen.score, _onwards("score"), slips)
-
-    def stale_rank() -> int:
-        return int(chosen.rescoring.counted_before.sum()) + 1
-
-    def rank_slips() -> list[tuple[int, str]]:
-        return [
-            (chosen.below + 1, "Equal scores count too: the rule is ≤, not <."),
-            (chosen.rank - 1, "You left the test sample out of the count. Its score is ≤ itself."),
-            (stale_rank(), STALE),
-            (
-                chosen.total - chosen.below,
-                "You counted from the top. Count the scores at most its own.",
-            ),
-        ]
-
-    def p_value() -> Fact:
-        n = chosen.total - 1
-        slips: Slips = [(Share(rank, chosen.total), why) for rank, why in rank_slips()]
-        slips += [
-            (
-                Share(chosen.rank, n),
-                f"You divided by n = {n}. With the test sample there are n + 1.",
-            ),
-            (Share(chosen.rank - 1, n), "You left the test sample out, above and below the line."),
-            (chosen.score, "That is its score. The p-value comes from its rank among the scores."),
-            (chosen.rank, "That is the rank. Now divide it by the number of scores."),
-        ]
-        exact = Share(chosen.rank, chosen.total) if view.run.taus is None else chosen.p_value
-        return Fact(exact, _onwards("rank"), slips)
-
-    def training(when: str, what: str) -> float:
-        return float(getattr(getattr(chosen.rescoring, when), what)[view.training_position])
-
-    return {
-        "label": lambda: Fact(name),
-        "d": lambda: Fact(
-            chosen.different,
-            _onwards("d"),
-            [(chosen.same, f"That is s, the distance to {name}. Look at the other classes.")],
-        ),
-        "s": lambda: Fact(
-            chosen.same,
-            _onwards("s"),
-            [
-                (chosen.different, f"That is d. Look only at the samples of {name}."),
-                (0.0, "A sample is not its own neighbour. Find the nearest other one."),
-            ],
-        ),
-        "score": score,
-        "old_d": lambda: Fact(training("before", "different")),
-        "old_s": lambda: Fact(training("before", "same")),
-        "old_score": lambda: Fact(training("before", "score")),
-        "new_d": lambda: Fact(training("after", "different")),
-        "new_s": lambda: Fact(training("after", "same")),
-        "new_score": lambda: Fact(
-            training("after", "score"),
-            ("changes", *_onwards("rank")),
-            [
-                (
-                    training("before", "score"),
-                    "That is its old score. Is the test sample now its nearest?",
-                )
-            ],
-        ),
-        "changed": lambda: Fact(len(chosen.rescoring.changed), ("changes",)),
-        "below": lambda: Fact(chosen.below, _onwards("rank")),
-        "equal": lambda: Fact(chosen.equal, _onwards("rank")),
-        "rank": lambda: Fact(chosen.rank, _onwards("rank"), rank_slips()),
-        "stale_rank": lambda: Fact(stale_rank()),
-        "p_value": p_value,
-    }
-
-
-def _set_facts(view: "ConformalView") -> Facts:
-    explanation, names, epsilon = (
-        view.explanation,
-        view.dataset.class_names,
-        view.run.settings.epsilon,
-    )
-
-    def prediction_set() -> Fact:
-        kept = frozenset(names[label] for label in explanation.prediction_set(epsilon))
-        level = {names[each.label] for each in explanation.postulates if each.p_value == epsilon}
-        best = names[explanation.p_values.argmax()]
-        slips: Slips = [
-            (kept | level, "A p-value equal to ε is not above it, so that label is out."),
-            (frozenset(names) - kept, "Those are the labels to rule out. Keep the others."),
-            (
-                frozenset([best]),
-                "That is the best label. The set holds every label with p > ε, and no other.",
-            ),
-        ]
-        for each in explanation.postulates:
-            name = names[each.label]
-            slips.append((kept ^ {name}, f"Look again at {name}: is its p-value above ε?"))
-        return Fact(kept, ("set",), slips, names)
-
-    def confidence() -> Fact:
-        if (value := explanation.confidence) is None:
-            raise InputError("confidence is undefined with one label; use data with two")
-        return Fact(
-            value,
-            ("set",),
-            [
-                (explanation.credibility, "That is the largest p-value. Look at the second."),
-                (1 - explanation.credibility, "Take the second largest p-value, not the largest."),
-                (1 - value, "That is the second largest p-value. Subtract it from 1."),
-            ],
-        )
-
-    return {
-        "set": prediction_set,
-        "p_sum": lambda: Fact(float(explanation.p_values.sum())),
-        "confidence": confidence,
-        "credibility": lambda: Fact(
-            explanation.credibility,
-            ("set",),
-            [(float(p), "Another label has a larger one.") for p in explanation.p_values],
-        ),
-    }
-
-
-def conformal_facts(view: "ConformalView") -> Facts:
-    return run_facts(view.run) | _neighbour_facts(view) | _postulate_facts(view) | _set_facts(view)
+def data_facts(run: Run) -> Facts:
+    """The size of the data, and the settings."""
+    data = run.dataset
+    sizes = {"n_rows": len(data), "n_features": len(data.feature_names)}
+    known = sizes | {"n_classes": len(data.classes)} | run.settings.values()
+    return {name: partial(Fact, value) for name, value in known.items() if value is not None}

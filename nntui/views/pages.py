@@ -1,14 +1,11 @@
 """Parts of a summary as panels."""
 
 from nntui.report.blocks import Charts, Figures, Page, Table
-from nntui.report.text import table_lines
-from nntui.views.lines import Panel, chart_panel, line, prose
+from nntui.views.panel import Grid, Panel, chart_panel, prose
 
 
 def table_panel(table: Table, title: str = "") -> Panel:
-    header, *rows = table_lines(table)
-    lines = [line((header, "muted")), *map(line, rows)]
-    return Panel(title, lambda width, height: lines, pinned=1)
+    return Panel(title, Grid(table.header, table.rows, table.align), pinned=1)
 
 
 def page_panel(page: Page) -> Panel:

@@ -4,17 +4,16 @@ from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
-from rich.text import Text
 
 from nntui.engine.arrays import Ints
-from nntui.experiments.plane import Plane
 from nntui.plots.chart import FADED, Chart, Limits, Series, class_role, class_shape
+from nntui.plots.plane import Plane
 from nntui.text import percent, shortened
 from nntui.views.base import View
-from nntui.views.lines import Panel, chart_lines, line, name_of
+from nntui.views.lines import name_of
+from nntui.views.panel import Panel, Scatter
 
 NUMBERED = 10  # a set this small has its row numbers on the plot
-TALL, NUMBER_LINE = 11, 4  # heights, in lines
 HOLLOW = str.maketrans("●■▲◆▼", "○□△◇▽")
 
 
@@ -89,25 +88,15 @@ def scatter(
     whole = numbered and bool((at == at.round()).all())
     if flat:
         series.insert(0, Series("line", limits[0], [0, 0], "faint", "─"))
-    chart = Chart("", "", "", series, *limits, whole_x=whole, whole_y=whole, flat=flat)
-
-    def draw(width: int, height: int) -> list[Text]:
-        if height >= TALL and not flat:
-            return chart_lines(chart, width, height)
-        keys = [each for each in (*picked, *behind, *above, *legend) if each.label]
-        key = line(*(line((s.glyph or "⠒⠒", s.role), (f" {s.label}  ", "muted")) for s in keys))
-        canvas = min(height - bool(keys), NUMBER_LINE if flat else height)
-        spare = max(0, height - canvas - 1)
-        drawn = chart_lines(chart, width, canvas, axes=False)
-        return [*[line()] * (spare // 2), *drawn, *[line()] * (spare - spare // 2), key][:height]
-
+    chart = Chart("", x_name, y_name, series, *limits, whole_x=whole, whole_y=whole, flat=flat)
+    key = [each for each in (*picked, *behind, *above, *legend) if each.label]
     title = (
         f"↑ {shortened(y_name, max(14, 28 - len(x_name)))}  " * (plane.width > 1)
         + f"→ {shortened(x_name, max(14, 28 - len(y_name)))}"
     )
     return Panel(
         "zoom " * view.zoomed + title,
-        draw,
+        Scatter(chart, key),
         _note(view, plane) or f"row numbers {'above' if flat else 'beside'} the points" * numbered,
     )
 

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
-from nntui.experiments.base import BIRTHDAYS
-from nntui.marking.mistakes import ids
+from nntui.diagnosis.mistakes import ids
 from nntui.marking.sheets import submission_of
 from nntui.marking.verdicts import mark
+from nntui.runs import BIRTHDAYS
 from tests import students
 from tests.benchmarks.timing import NNTUI, best_times, duration, print_table, process
 

@@ -5,7 +5,7 @@ import time
 from threading import Event
 
 from nntui import progress
-from nntui.experiments.base import Request
+from nntui.methods.request import Request
 from tests.driving import request_for, using
 
 

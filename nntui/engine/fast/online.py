@@ -150,7 +150,6 @@ def _count_so_far(times: Ints, scores: Floats, limits: Floats) -> Ints:
         keys = np.sort((times >> digit) * span + np.arange(span))
         asking = np.flatnonzero((now >> digit) & 1)
         run = ((asking >> digit) - 1) * span
-        counts[:, asking] += np.searchsorted(keys, run + places[:, asking]) - np.searchsorted(
-            keys, run
-        )
+        before_run = np.searchsorted(keys, run)
+        counts[:, asking] += np.searchsorted(keys, run + places[:, asking]) - before_run
     return counts

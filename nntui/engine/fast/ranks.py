@@ -58,10 +58,8 @@ class _Tally:
         copies = find_copies(training.points.rows, training.labels)
         members, self.copies = copies.originals, copies.counts
         self.points, self.labels = training.points[members], training.labels[members]
-        self.scores, self.old = (
-            scores[members],
-            (training.different[members], training.same[members]),
-        )
+        self.scores = scores[members]
+        self.old = training.different[members], training.same[members]
         same = self.old[1] * PAST_TIES
         self.radii = np.maximum(self.old[0], same), same
 

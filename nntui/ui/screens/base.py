@@ -2,40 +2,39 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, cast
+from contextlib import contextmanager
+from typing import Protocol, cast
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.screen import Screen
 
 from nntui.course.saved import Saved
+from nntui.errors import InputError
 from nntui.text import printable
+from nntui.ui.keys import Hint, key_line, sign_of
 from nntui.ui.screens.dialogs import Help
 from nntui.ui.widgets.job_bar import JobBar
 from nntui.ui.widgets.panel import PanelView
-from nntui.views.lines import Panel, clickable, line
+from nntui.views.lines import line
+from nntui.views.panel import Body, Panel
 
-if TYPE_CHECKING:
-    from nntui.ui.app import NnApp
-
-WIDE, TALL = 132, 34
 FRAME_GAP = 0.015  # left free after each drawing, so that waiting keys are read before the next
 
 
-class Hint(NamedTuple):
-    """An entry in the line of keys. The higher its `spare`, the sooner it makes room."""
-
-    key: str
-    text: str
-    action: str
-    spare: int = 0
+class KeepsProgress(Protocol):
+    saved: Saved
 
 
 class BaseScreen(Screen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (132, "wide")]
+    VERTICAL_BREAKPOINTS = [(0, "short"), (34, "tall")]
+    BINDINGS = [
         Binding("question_mark,f1", "help", "Help", key_display="?"),
-        Binding("escape", "back", "Back, or cancel slow work", key_display="esc"),
+        Binding("escape", "back", "Back, or cancel slow work"),
+        Binding("pagedown", "turn_page(1)", "Scroll lists down", show=False),
+        Binding("pageup", "turn_page(-1)", "Scroll lists up", show=False),
     ]
     about = ""
     _redraw_due = False
@@ -53,15 +52,27 @@ class BaseScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         yield PanelView(id="title")
         yield from self.body()
-        yield JobBar(id="job")
-        yield PanelView(Panel("", self._key_line), id="keys")
+        yield JobBar(self.complain)
+        yield PanelView(id="keys")
+
+    @contextmanager
+    def complaining(self) -> Iterator[None]:
+        """Bad input in here is told to the user, and the screen carries on."""
+        try:
+            yield
+        except InputError as error:
+            self.complain(error)
+        self.redraw()
+
+    def on_resize(self) -> None:
+        self.redraw()
 
     def panel(self, id: str) -> PanelView:
         return self.query_one(f"#{id}", PanelView)
 
     @property
     def saved(self) -> Saved:
-        return cast("NnApp", self.app).saved
+        return cast(KeepsProgress, self.app).saved
 
     @property
     def jobs(self) -> JobBar:
@@ -88,7 +99,9 @@ class BaseScreen(Screen[None]):
         self.draw()
         for problem in self.saved.news():
             self.notify(printable(problem), severity="warning", markup=False, timeout=10)
-        self.panel("keys").show(Panel("", self._key_line))
+        self.panel("keys").show(
+            Panel("", key_line(self.hints(), [*self.commands()], self.size.width - 2))
+        )
         self._drawn_at = time.monotonic()
         self.call_after_refresh(self._note_drawn)
 
@@ -96,23 +109,12 @@ class BaseScreen(Screen[None]):
         self._drawn_at = time.monotonic()
 
     def set_title(self, left: Text, right: Text | None = None) -> None:
-        def draw(width: int, height: int) -> list[Text]:
+        def draw(width: int, height: int) -> Body:
             start, end = left.copy(), right or line()
             start.truncate(max(width - end.cell_len - 1, 1), overflow="ellipsis", pad=True)
             return [line(start, " ", end)]
 
         self.panel("title").show(Panel("", draw))
-
-    def _key_line(self, width: int, height: int) -> list[Text]:
-        hints = [*self.hints(), Hint("?", "help", "help")]
-        while (
-            len(hints) > 1 and sum(len(key) + len(text) + 3 for key, text, *_ in hints) > width + 2
-        ):
-            hints.remove(max(hints[-2::-1], key=lambda hint: hint.spare))
-        shown = (
-            clickable(line((key, "key"), f" {text}"), action) for key, text, action, _ in hints
-        )
-        return [Text("  ").join(shown)]
 
     def commands(self) -> Iterator[Binding]:
         """The screen's keys and the app's, for the help and the command palette."""
@@ -125,30 +127,26 @@ class BaseScreen(Screen[None]):
         self.notify(message, markup=False, timeout=3)
 
     def action_help(self) -> None:
-        keys = [
-            (each.key_display or each.key, each.description)
-            for each in self.commands()
-            if each.show
-        ]
+        keys = [(sign_of(each), each.description) for each in self.commands() if each.show]
         self.app.push_screen(Help(self.about, keys))
+
+    def action_turn_page(self, direction: int) -> None:
+        for each in self.query(PanelView):
+            each.scroll_relative(y=direction * (each.size.height - 2), animate=False)
 
     def action_back(self) -> None:
         if self.jobs.job:
             self.jobs.cancel()
             self.cancelled()
-        elif (
-            self.is_active and len(self.app.screen_stack) > 2
-        ):  # the first is Textual's own, and empty
+        elif self.is_active and not self.is_first:
             self.dismiss()
+
+    @property
+    def is_first(self) -> bool:
+        return len(self.app.screen_stack) <= 2  # Textual's own empty screen lies underneath
+
+    def complain(self, error: InputError) -> None:
+        self.notify(printable(str(error)), severity="error", markup=False, timeout=8)
 
     def cancelled(self) -> None:
         self.say("Cancelled.")
-
-
-class AdaptiveScreen(BaseScreen):
-    """Shows more in a larger terminal. Its styles can select on `wide` and `tall`."""
-
-    def on_resize(self) -> None:
-        self.set_class(self.size.width >= WIDE, "wide")
-        self.set_class(self.size.height >= TALL, "tall")
-        self.redraw()

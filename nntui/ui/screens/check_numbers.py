@@ -1,50 +1,40 @@
 """A student types their numbers, and learns which are right and what may have gone wrong."""
 
 from functools import partial
-from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
-from textual.widgets import Input
 
 from nntui import datasets
+from nntui.assignment.quantities import NUMBERS
+from nntui.assignment.setups import Setup
+from nntui.diagnosis.mistakes import NO_MISTAKES
+from nntui.diagnosis.view import MistakesView
 from nntui.errors import InputError
-from nntui.experiments.base import Request
-from nntui.experiments.conformal import SETTINGS
-from nntui.marking.claims import NUMBERS
-from nntui.marking.mistakes import NO_MISTAKES
-from nntui.marking.setups import Setup
 from nntui.marking.sheets import submission_of
 from nntui.marking.verdicts import Marked, mark
+from nntui.marking.view import diagnosis_panel, judgement_line
+from nntui.methods.conformal.experiment import SETTINGS
+from nntui.methods.request import Request
 from nntui.options import as_text
 from nntui.text import printable
-from nntui.ui.screens.base import BaseScreen, Hint
+from nntui.ui.keys import Hint
+from nntui.ui.screens.base import BaseScreen
 from nntui.ui.screens.mistakes import SideBySide
+from nntui.ui.widgets.fields import NumberField, form_row
 from nntui.ui.widgets.panel import PanelView
-from nntui.views.lines import line, prose
-from nntui.views.mistakes import MistakesView, diagnosis_panel, judgement_line
-
-
-class NumberField(Input):
-    def on_mount(self) -> None:
-        self.cursor_blink = False
-
-    def check_consume_key(self, key: str, character: str | None) -> bool:
-        """Letters that no number holds are left to the screen's keys."""
-        return character not in ("m", "?") and super().check_consume_key(key, character)
+from nntui.views.lines import line
+from nntui.views.panel import Panel, prose
 
 
 class CheckNumbersScreen(BaseScreen):
     CSS_PATH = "check_numbers.tcss"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "check", "Check the numbers", key_display="⏎"),
+    BINDINGS = [
+        Binding("enter", "check", "Check the numbers"),
         Binding("down", "move(1)", "Next number", key_display="↑↓"),
         Binding("up", "move(-1)", "Previous number", show=False),
-        Binding("m", "mistakes", "Mistakes side by side", priority=True),
-        Binding("question_mark", "help", "Help", show=False, priority=True),
-        Binding("pagedown", "turn_page(1)", "Scroll down", show=False),
-        Binding("pageup", "turn_page(-1)", "Scroll up", show=False),
+        Binding("m", "mistakes", "Mistakes side by side"),
     ]
     about = (
         "Type your birthday and the numbers that your own program printed. A wrong number is "
@@ -68,14 +58,9 @@ class CheckNumbersScreen(BaseScreen):
 
     def body(self) -> ComposeResult:
         def row(label: str, name: str, value: str = "", apart: bool = False) -> Horizontal:
-            return Horizontal(
-                PanelView(prose("", label), classes="label"),
-                NumberField(
-                    value, "optional" if "k3" in name else "…", id=name, compact=True, max_length=80
-                ),
-                PanelView(id=f"{name}_verdict", classes="judgement"),
-                classes="row" + " apart" * apart,
-            )
+            field = NumberField("m?", value, "optional" if "k3" in name else "…", id=name)
+            verdict = PanelView(id=f"{name}_verdict", classes="judgement")
+            return form_row(label, field, verdict).set_class(apart, "apart")
 
         form = Vertical(
             row("birthday, as DDMM", "seed", f"{self.seed:04d}" if self.seed else ""),
@@ -89,10 +74,10 @@ class CheckNumbersScreen(BaseScreen):
 
     def hints(self) -> list[Hint]:
         return [
-            Hint("⏎", "check", "check"),
-            Hint("↑↓", "move", "move(1)"),
-            Hint("m", "mistakes side by side", "mistakes"),
-            Hint("esc", "back", "back"),
+            Hint("check", "check"),
+            Hint("move", "move(1)"),
+            Hint("mistakes side by side", "mistakes"),
+            Hint("back", "back"),
         ]
 
     def on_mount(self) -> None:
@@ -106,7 +91,7 @@ class CheckNumbersScreen(BaseScreen):
         for number in NUMBERS:
             holds = not edited & {"seed", number.column}
             shown = judgement_line(self.marked.numbers[number]) if self.marked and holds else line()
-            self.panel(f"{number.column}_verdict").show_lines(shown)
+            self.panel(f"{number.column}_verdict").show(Panel("", shown))
         problem = prose("Diagnosis", line((self.problem, "bad")))
         self.panel("diagnosis").show(problem if self.problem else diagnosis_panel(self.marked))
 
@@ -155,6 +140,3 @@ class CheckNumbersScreen(BaseScreen):
         dataset = datasets.load(name)
         stack = frozenset(each for each in stack if each.concerns(dataset))
         self.app.push_screen(SideBySide(MistakesView(dataset, setup, sample, stack)))
-
-    def action_turn_page(self, direction: int) -> None:
-        self.panel("diagnosis").turn_page(direction)

@@ -1,28 +1,28 @@
 """The list of lessons, with the way to practice and to the sandbox."""
 
-from typing import ClassVar
-
-from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 
 from nntui.course.lesson import Pack
 from nntui.text import shortened
-from nntui.ui.screens.base import BaseScreen, Hint
+from nntui.ui.keys import Hint
+from nntui.ui.screens.base import BaseScreen
 from nntui.ui.screens.player import LessonScreen, PracticeScreen
+from nntui.ui.widgets.fields import SteeredList
 from nntui.ui.widgets.panel import PanelView
-from nntui.views.lines import Panel, Piece, clickable, columns, line, prose
+from nntui.views.lines import Piece, line
+from nntui.views.panel import Grid, lines_of, prose
 
 BAR = 8
 
 
 class CourseScreen(BaseScreen):
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("down", "move(1)", "Next lesson", key_display="↑↓"),
         Binding("up", "move(-1)", "Previous lesson", show=False),
-        Binding("enter", "open", "Open the lesson", key_display="⏎"),
+        Binding("enter", "open", "Open the lesson"),
         Binding("p", "practice", "Practice questions"),
-        Binding("w", "sandbox", "Sandbox"),
+        Binding("w", "app.sandbox", "Sandbox"),
     ]
     about = "Each lesson takes a few minutes, and opens where you left it."
 
@@ -33,18 +33,16 @@ class CourseScreen(BaseScreen):
         self.done: list[set[str]] = []
 
     def body(self) -> ComposeResult:
-        yield PanelView(id="lessons", classes="boxed")
+        yield SteeredList(id="lessons", classes="boxed")
         yield PanelView(id="blurb")
 
     def hints(self) -> list[Hint]:
         return [
-            Hint("↑↓", "choose", "move(1)"),
-            Hint("⏎", "open", "open"),
-            Hint("p", "practice", "practice"),
-            Hint("w", "sandbox", "sandbox"),
-            Hint("esc", "back", "back")
-            if len(self.app.screen_stack) > 2
-            else Hint("q", "quit", "app.quit"),
+            Hint("choose", "move(1)"),
+            Hint("open", "open"),
+            Hint("practice", "practice"),
+            Hint("sandbox", "app.sandbox"),
+            Hint("quit", "app.quit") if self.is_first else Hint("back", "back"),
         ]
 
     def on_mount(self) -> None:
@@ -70,28 +68,25 @@ class CourseScreen(BaseScreen):
         self.set_title(
             line(("Lessons", "key"), name), line(f"{complete} of {len(lessons)} finished")
         )
-        self.panel("lessons").show(Panel("", self._list))
+        width = self.size.width - 4
+        table = Grid((), [self._entry(at, width) for at in range(len(lessons))], "><<><")
+        self.query_one(SteeredList).fill(lines_of(table, width), self.current)
         self.panel("blurb").show(prose("", lessons[self.current].about))
 
-    def _list(self, width: int, height: int) -> list[Text]:
-        def entry(at: int) -> list[Piece]:
-            lesson, here = self.pack.lessons[at], at == self.current
-            done, steps = len(self.done[at]), len(lesson.steps)
-            filled = BAR * done // steps
-            return [
-                ("▸" if here else " ", "key"),
-                (str(at + 1), "muted"),
-                (shortened(lesson.title, max(10, min(48, width - 28))), "key" if here else ""),
-                line(("━" * filled, "good"), ("─" * (BAR - filled), "faint")),
-                ("✓", "good") if self._complete(at) else (f"{done}/{steps}", "muted"),
-                (lesson.about if width > 110 else "", "muted"),
-            ]
+    def _entry(self, at: int, width: int) -> list[Piece]:
+        lesson = self.pack.lessons[at]
+        done, steps = len(self.done[at]), len(lesson.steps)
+        filled = BAR * done // steps
+        return [
+            (str(at + 1), "muted"),
+            shortened(lesson.title, max(10, min(48, width - 28))),
+            line(("━" * filled, "good"), ("─" * (BAR - filled), "faint")),
+            ("✓", "good") if done == steps else (f"{done}/{steps}", "muted"),
+            (lesson.about if width > 110 else "", "muted"),
+        ]
 
-        count = len(self.pack.lessons)
-        start = min(max(0, self.current - height // 2), max(0, count - height))
-        shown = range(start, min(count, start + height))
-        rows = columns([[""] * 6, *map(entry, shown)], "<><<><")[1:]
-        return [clickable(row, f"open({at})") for at, row in zip(shown, rows, strict=True)]
+    def on_option_list_option_selected(self, event: SteeredList.OptionSelected) -> None:
+        self.action_open(event.option_index)
 
     def action_move(self, by: int) -> None:
         self.current = (self.current + by) % len(self.pack.lessons)
@@ -104,8 +99,3 @@ class CourseScreen(BaseScreen):
 
     def action_practice(self) -> None:
         self.app.push_screen(PracticeScreen())
-
-    def action_sandbox(self) -> None:
-        from nntui.ui.screens.sandbox import SandboxScreen
-
-        self.app.push_screen(SandboxScreen())

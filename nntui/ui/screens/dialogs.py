@@ -1,12 +1,13 @@
 """Small dialogs: help, a question, a menu and a notice."""
 
-from collections.abc import Callable, Sequence
-from typing import ClassVar, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import TypeVar
 
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
@@ -15,9 +16,10 @@ from textual.widgets import Input, OptionList
 
 from nntui.errors import InputError
 from nntui.text import printable
-from nntui.ui.widgets.paged_list import PagedList
+from nntui.ui.widgets.fields import PagedList
 from nntui.ui.widgets.panel import PanelView
-from nntui.views.lines import Panel, columns, line, prose, wrap
+from nntui.views.lines import line
+from nntui.views.panel import Body, Grid, Panel, Prose, lines_of, prose
 
 Result = TypeVar("Result")
 
@@ -25,7 +27,7 @@ Result = TypeVar("Result")
 class Dialog(ModalScreen[Result]):
     """Escape, or a click outside, closes it with no result."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close", "Close")]
+    BINDINGS = [Binding("escape", "close", "Close")]
 
     def box(self, title: str, note: str, *widgets: Widget, classes: str = "") -> Widget:
         box = Vertical(*widgets, classes=f"dialog {classes}")
@@ -45,7 +47,7 @@ class Dialog(ModalScreen[Result]):
 
 
 class Help(Dialog[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,q", "close", "Close")]
+    BINDINGS = [Binding("question_mark,q", "close", "Close")]
 
     def __init__(self, about: str, keys: Sequence[tuple[str, str]]) -> None:
         super().__init__()
@@ -55,15 +57,15 @@ class Help(Dialog[None]):
         text = VerticalScroll(PanelView(Panel("", self._draw), classes="text"))
         yield self.box("Help", "esc closes", text, classes="roomy")
 
-    def _draw(self, width: int, height: int) -> list[Text]:
+    def _draw(self, width: int, height: int) -> Body:
         cells = [[line((key, "key")), line(text)] for key, text in self.keys]
         half = (len(cells) + 1) // 2
         right = [*cells[half:], [line(), line()]]
         paired = [a + b for a, b in zip(cells[:half], right, strict=False)]
-        table = columns([[""] * 4, *paired], "><><", gap=1)
-        if max(row.cell_len for row in table) > width:
-            table = columns([["", ""], *cells], "><")
-        return [*wrap(self.about, width), *table]
+        table = Grid((), paired, "><><", gap=1)
+        if max(row.cell_len for row in lines_of(table, width)) > width:
+            table = Grid((), cells, "><")
+        return [Prose(self.about), line(), table]
 
 
 class Question(Dialog[None]):
@@ -93,12 +95,20 @@ class Question(Dialog[None]):
             self.action_close()
 
 
-class Menu(Dialog[int]):
+class Menu(Dialog[bool]):
+    """Passes the chosen entry's value to `choose`."""
+
     def __init__(
-        self, title: str, entries: Sequence[str], current: int = 0, text: str = ""
+        self,
+        title: str,
+        entries: Mapping[str, Result],
+        choose: Callable[[Result], object],
+        current: int = 0,
+        text: str = "",
     ) -> None:
         super().__init__()
-        self.heading, self.entries, self.current, self.text = title, entries, current, text
+        self.heading, self.current, self.text = title, current, text
+        self.entries = {name: partial(choose, value) for name, value in entries.items()}
 
     def compose(self) -> ComposeResult:
         entries = PagedList(*map(Content, self.entries), compact=True)
@@ -108,11 +118,12 @@ class Menu(Dialog[int]):
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         if self.is_active:
-            self.dismiss(event.option_index)
+            self.dismiss(True)
+            self.app.call_next([*self.entries.values()][event.option_index])
 
 
 class Notice(Dialog[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "close", "Close")]
+    BINDINGS = [Binding("enter", "close", "Close")]
 
     def __init__(self, title: str, *paragraphs: Text | str) -> None:
         super().__init__()

@@ -1,33 +1,34 @@
 """The main screen: the stepper, with everything that changes what it steps through."""
 
 from dataclasses import replace
-from typing import ClassVar
 
+from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 
 from nntui import datasets
-from nntui.algorithms import ALGORITHMS
 from nntui.datasets import Dataset
-from nntui.errors import ChoiceNeeded, InputError
-from nntui.experiments.base import BIRTHDAYS, Request, Run, Settings, default_settings
-from nntui.report import summary_of
+from nntui.errors import ChoiceNeeded, InputError, Remedy
+from nntui.methods.conformal.view import ConformalView
+from nntui.methods.method import Method
+from nntui.methods.registry import METHODS, method_named
+from nntui.methods.request import Request
+from nntui.runs import BIRTHDAYS, Run, Settings
 from nntui.text import printable
-from nntui.ui.screens.base import Hint
+from nntui.ui.keys import Hint, key_for
 from nntui.ui.screens.dialogs import Menu, Notice, Question
 from nntui.ui.screens.stepper import Stepper
 from nntui.ui.widgets.panel import PanelView
-from nntui.views import view_of
 from nntui.views.base import Place, View
-from nntui.views.conformal import ConformalView
-from nntui.views.lines import Panel, clickable, line
+from nntui.views.lines import clickable, line
+from nntui.views.panel import Panel
 
 
 class Explorer(Stepper):
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("s", "summary", "Summary of the results"),
-        Binding("l", "lessons", "Lessons and practice"),
-        Binding("w", "sandbox", "Sandbox"),
+        Binding("l", "app.lessons", "Lessons and practice"),
+        Binding("w", "app.sandbox", "Sandbox"),
         Binding("b", "birthday", "Change the birthday"),
         Binding("d", "dataset", "Change the data set"),
         Binding("f", "open_file", "Open your own file"),
@@ -49,23 +50,24 @@ class Explorer(Stepper):
     def hints(self) -> list[Hint]:
         return [
             *super().hints(),
-            Hint("b", "birthday", "birthday", 3),
-            Hint("d", "data", "dataset", 2),
-            Hint("o", "settings", "settings", 1),
-            Hint("a", "algorithm", "algorithm", 4),
-            Hint("s", "summary", "summary"),
-            Hint("esc", "back", "back") if self.guest else Hint("l", "lessons", "lessons"),
+            Hint("birthday", "birthday", 3),
+            Hint("data", "dataset", 2),
+            Hint("settings", "settings", 1),
+            Hint("algorithm", "algorithm", 4),
+            Hint("summary", "summary"),
+            Hint("back", "back") if self.guest else Hint("lessons", "app.lessons"),
         ]
 
     def body(self) -> ComposeResult:
+        def offer(action: str, text: str) -> Text:
+            return clickable(line((key_for(action, self.commands()), "key"), text), action)
+
         yield from super().body()
         if not self.guest:
-            first = clickable(
-                line("Press ", ("l", "key"), " for lessons that start from nothing"), "lessons"
-            )
-            step = clickable(line(("→", "key"), " to step on"), "step(1)")
-            welcome = line(("New here? ", "strong"), first, ", or ", step, ".")
-            yield PanelView(Panel("", lambda width, height: [welcome]), id="welcome")
+            lessons = offer("app.lessons", " for lessons that start from nothing")
+            step = offer("step(1)", " to step on")
+            welcome = line(("New here? ", "strong"), "Press ", lessons, ", or ", step, ".")
+            yield PanelView(Panel("", welcome), id="welcome")
 
     def on_key(self) -> None:
         self.query("#welcome").set(display=False)
@@ -82,7 +84,7 @@ class Explorer(Stepper):
         known = self.runs.get(dataset) if request.settings == self.request.settings else None
         self.jobs.start(
             "Working",
-            lambda: view_of(request.algorithm, known or request.run(dataset)),
+            lambda: request.method.display().view(known or request.run(dataset)),
             lambda view: self._adopt(request, view),
             lambda error: self._refused(request, dataset, error),
         )
@@ -91,19 +93,18 @@ class Explorer(Stepper):
         if isinstance(error, ChoiceNeeded):
             self._offer(request, dataset, error)
         elif self.view:
-            self.jobs.complain(error)
+            self.complain(error)
         else:
             self.app.exit(str(error))
 
     def _offer(self, request: Request, dataset: Dataset, need: ChoiceNeeded) -> None:
-        def choose(index: int | None) -> None:
-            if index is None:
-                self.cancelled()
-                return
-            settings = request.settings.updated({need.setting: need.choices[index]})
+        def choose(remedy: Remedy) -> None:
+            settings = request.settings.updated({remedy.option.removeprefix("--"): remedy.value})
             self.open(replace(request, settings=settings), dataset)
 
-        self.app.push_screen(Menu("Choose", need.choices, text=printable(str(need))), choose)
+        choices = {each.value: each for each in need.remedies}
+        menu = Menu("Choose", choices, choose, text=printable(str(need)))
+        self.app.push_screen(menu, lambda chosen: None if chosen else self.cancelled())
 
     def _adopt(self, request: Request, view: View) -> None:
         old = self.view
@@ -141,20 +142,9 @@ class Explorer(Stepper):
 
         def show(runs: list[Run]) -> None:
             known.update((run.dataset, run) for run in runs)
-            self.app.push_screen(SummaryScreen(summary_of(request.algorithm).pages(runs)))
+            self.app.push_screen(SummaryScreen(request.method.summary.pages(runs)))
 
         self.jobs.start("Working", lambda: request.runs(known), show)
-
-    def action_lessons(self) -> None:
-        from nntui.course.pack import load_pack
-        from nntui.ui.screens.course import CourseScreen
-
-        self.app.push_screen(CourseScreen(load_pack()))
-
-    def action_sandbox(self) -> None:
-        from nntui.ui.screens.sandbox import SandboxScreen
-
-        self.app.push_screen(SandboxScreen())
 
     def action_check_numbers(self) -> None:
         from nntui.ui.screens.check_numbers import CheckNumbersScreen
@@ -182,16 +172,11 @@ class Explorer(Stepper):
         self.app.push_screen(SettingsForm(self.request.settings, self.apply))
 
     def action_dataset(self) -> None:
-        loaded = list(self.request.datasets)
+        loaded = self.request.datasets
         offered = list(dict.fromkeys([*loaded, *map(datasets.load, datasets.BUNDLED)]))
-        entries = [f"{each.name:<16} {each.description()}" for each in offered]
-
-        def choose(index: int | None) -> None:
-            if index is not None:
-                self.switch_to(offered[index])
-
+        entries = {f"{each.name:<16} {each.description()}": each for each in offered}
         following = (offered.index(self.shown.dataset) + 1) % len(loaded)
-        self.app.push_screen(Menu("Data set", entries, following), choose)
+        self.app.push_screen(Menu("Data set", entries, self.switch_to, following))
 
     def action_open_file(self) -> None:
         from nntui.ui.screens.open_file import OpenFileScreen
@@ -202,21 +187,19 @@ class Explorer(Stepper):
         self.open(self.request.including(dataset), dataset)
 
     def action_algorithm(self) -> None:
-        offered, request, dataset = [*ALGORITHMS.values()], self.request, self.shown.dataset
+        current, dataset, old = self.request.method, self.shown.dataset, self.request.settings
 
-        def choose(index: int | None) -> None:
-            if index is None or (algorithm := offered[index]) is request.algorithm:
-                return
+        def choose(method: Method) -> None:
             # A data set that the user chose stays; one that was only a default gives way.
-            usual = dataset.name in request.algorithm.datasets
-            chosen = tuple(map(datasets.load, algorithm.datasets)) if usual else (dataset,)
-            settings, old = default_settings(algorithm), request.settings.values()
-            kept = {"seed", *["classes"] * (not usual)} & {*old} & {*settings.declared()}
-            settings = replace(settings, **{name: old[name] for name in kept})
-            self.open(Request(algorithm, chosen, settings), chosen[0])
+            usual = dataset.name in current.datasets
+            chosen = tuple(map(datasets.load, method.datasets)) if usual else (dataset,)
+            kept = {"seed", *["classes"] * (not usual)} & {*old.values()} & {*vars(method.settings)}
+            settings = replace(method.settings, **{name: getattr(old, name) for name in kept})
+            if method is not current:
+                self.open(Request(method, chosen, settings), chosen[0])
 
-        titles = [each.title for each in offered]
-        self.app.push_screen(Menu("Algorithm", titles, offered.index(request.algorithm)), choose)
+        offered = {each.title: each for each in map(method_named, METHODS)}
+        self.app.push_screen(Menu("Algorithm", offered, choose, METHODS.index(current.name)))
 
     def action_command(self) -> None:
         view = self.shown
@@ -226,12 +209,6 @@ class Explorer(Stepper):
         first = view.dataset is self.request.datasets[0]
         here = self.request if first else replace(self.request, datasets=(view.dataset,))
         self.app.copy_to_clipboard(command := here.command(*view.place.arguments()))
-        self.app.push_screen(
-            Notice(
-                "Command",
-                "This view (copied, if your terminal allows it):",
-                line((command, "key")),
-                "\nIts report:",
-                line((self.request.command("--report"), "key")),
-            )
-        )
+        view_text = "This view (copied, if your terminal allows it):", line((command, "key"))
+        report_text = "\nIts report:", line((self.request.command("--report"), "key"))
+        self.app.push_screen(Notice("Command", *view_text, *report_text))

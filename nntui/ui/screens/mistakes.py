@@ -1,41 +1,38 @@
 """Steps through the test samples with the right working beside a mistaken one."""
 
-from typing import ClassVar
-
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 
 from nntui import datasets
-from nntui.algorithms import MAIN
-from nntui.errors import InputError
-from nntui.experiments.base import Request
-from nntui.experiments.conformal import MOST_TABULATED
-from nntui.marking.setups import Setup
+from nntui.assignment.quantities import DATASETS
+from nntui.assignment.setups import Setup
+from nntui.diagnosis.view import MistakesView
+from nntui.methods.conformal.experiment import MOST_TABULATED
+from nntui.methods.conformal.view import ConformalView
+from nntui.methods.request import Request
 from nntui.text import shortened
-from nntui.ui.screens.base import AdaptiveScreen, Hint
+from nntui.ui.keys import Hint
+from nntui.ui.screens.base import BaseScreen
 from nntui.ui.screens.dialogs import Menu
+from nntui.ui.widgets.fields import SteeredList
 from nntui.ui.widgets.panel import PanelView
 from nntui.views.base import next_after
-from nntui.views.conformal import ConformalView
-from nntui.views.lines import clickable, line
-from nntui.views.mistakes import MistakesView
+from nntui.views.lines import counter, line
 
 MOST_CLASSES = 6
 
 
-class SideBySide(AdaptiveScreen):
+class SideBySide(BaseScreen):
     CSS_PATH = "mistakes.tcss"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("right", "step(1)", "Next test sample", key_display="→"),
-        Binding("left", "step(-1)", "Previous test sample", key_display="←"),
+    BINDINGS = [
+        Binding("right", "step(1)", "Next test sample"),
+        Binding("left", "step(-1)", "Previous test sample"),
         Binding("down", "choose(1)", "Next mistake", key_display="↑↓"),
         Binding("up", "choose(-1)", "Previous mistake", show=False),
-        Binding("enter", "list", "List the mistakes", key_display="⏎"),
+        Binding("enter", "list", "List the mistakes"),
         Binding("e", "jump", "Next difference"),
         Binding("d", "dataset", "The other data set"),
-        Binding("pagedown", "turn_page(1)", "Scroll down", show=False),
-        Binding("pageup", "turn_page(-1)", "Scroll up", show=False),
     ]
     about = (
         "On the left is the right working for a test sample; on the right, what a program with one "
@@ -50,7 +47,9 @@ class SideBySide(AdaptiveScreen):
 
     def body(self) -> ComposeResult:
         with Horizontal(id="comparison"):
-            yield PanelView(id="catalogue", classes="boxed")
+            catalogue = SteeredList(id="catalogue", classes="boxed")
+            catalogue.border_title = "Mistakes"
+            yield catalogue
             with Vertical():
                 yield PanelView(id="description", classes="boxed")
                 with Horizontal(id="sides"):
@@ -61,51 +60,41 @@ class SideBySide(AdaptiveScreen):
 
     def hints(self) -> list[Hint]:
         return [
-            Hint("←→", "sample", "step(1)"),
-            Hint("↑↓", "mistake", "choose(1)"),
-            Hint("⏎", "list", "list", 2),
-            Hint("e", "next difference", "jump"),
-            Hint("d", "data", "dataset", 1),
-            Hint("esc", "back", "back"),
+            Hint("sample", "step(1)", reverse="step(-1)"),
+            Hint("mistake", "choose(1)"),
+            Hint("list", "list", 2),
+            Hint("next difference", "jump"),
+            Hint("data", "dataset", 1),
+            Hint("back", "back"),
         ]
 
     def draw(self) -> None:
         view = self.view
-        self.panel("catalogue").show(view.catalogue())
+        self.query_one(SteeredList).fill(map(line, view.titles()), view.index)
         self.panel("description").show(view.description())
         self.panel("right").show(view.side(mistaken=False))
         self.panel("mistaken").show(view.side(mistaken=True))
         self.panel("effect").show(view.effect())
         if self.has_class("tall"):
             self.panel("chart").show(view.chart())
-        self.set_title(
-            line(
-                (shortened(view.dataset.name, 24), "key"), f" · {view.working.setup.description()}"
-            ),
-            line(
-                clickable(line(("◂ ", "key")), "step(-1)"),
-                f"test sample {view.position + 1} of {view.differences.count}",
-                clickable(line((" ▸", "key")), "step(1)"),
-            ),
-        )
+        name, setup = shortened(view.dataset.name, 24), view.working.setup.description()
+        place = counter(f"test sample {view.position + 1} of {view.differences.count}")
+        self.set_title(line((name, "key"), f" · {setup}"), place)
 
     def action_step(self, by: int) -> None:
         self.view.go_to(self.view.position + by)
         self.redraw()
 
     def action_choose(self, by: int) -> None:
-        try:
+        with self.complaining():  # an extreme test size may not split one row fewer
             self.view.choose(self.view.index + by)
-        except InputError as error:  # an extreme test size may not split one row fewer
-            self.say(str(error))
-        self.redraw()
+
+    def on_option_list_option_selected(self, event: SteeredList.OptionSelected) -> None:
+        self.action_choose(event.option_index - self.view.index)
 
     def action_list(self) -> None:
-        def choose(index: int | None) -> None:
-            if index is not None:
-                self.action_choose(index - self.view.index)
-
-        self.app.push_screen(Menu("Mistake", self.view.titles(), self.view.index), choose)
+        moves = {title: at - self.view.index for at, title in enumerate(self.view.titles())}
+        self.app.push_screen(Menu("Mistake", moves, self.action_choose, self.view.index))
 
     def action_jump(self) -> None:
         if steps := self.view.differences.anywhere:
@@ -115,17 +104,11 @@ class SideBySide(AdaptiveScreen):
             self.say("On this split, this mistake changes nothing.")
 
     def action_dataset(self) -> None:
-        old, (first, second) = self.view, map(datasets.load, MAIN.datasets)
+        old, (first, second) = self.view, map(datasets.load, DATASETS)
         dataset = second if old.dataset is first else first
         stack = frozenset(each for each in old.stacks[old.index] if each.concerns(dataset))
-        try:
+        with self.complaining():
             self.view = MistakesView(dataset, old.working.setup, 0, stack)
-        except InputError as error:
-            self.say(str(error))
-        self.redraw()
-
-    def action_turn_page(self, direction: int) -> None:
-        self.panel("effect").turn_page(direction)
 
 
 class MistakesScreen(SideBySide):
@@ -135,10 +118,9 @@ class MistakesScreen(SideBySide):
         dataset, settings = view.dataset, view.run.settings
         self.fits = len(dataset) <= MOST_TABULATED and 1 < len(dataset.classes) <= MOST_CLASSES
         if self.fits:
-            setup = Setup(settings.seed, settings.test_size, settings.stratify)
-            super().__init__(MistakesView(dataset, setup, view.position, None))
+            super().__init__(MistakesView(dataset, Setup.of(settings), view.position, None))
         else:
-            iris = datasets.load(MAIN.datasets[0])
+            iris = datasets.load(DATASETS[0])
             super().__init__(MistakesView(iris, Setup(request.settings.seed), 0, None))
 
     def on_mount(self) -> None:

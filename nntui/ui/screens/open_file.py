@@ -1,17 +1,15 @@
 """Pick a file, see how it is read, and settle what the reader cannot."""
 
 import os
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
-from textual.containers import Horizontal
+from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import Input
 from textual_fspicker import Icons
@@ -19,29 +17,31 @@ from textual_fspicker.parts import DirectoryNavigation
 from textual_fspicker.safe_tests import is_dir
 
 from nntui.datasets import Dataset
-from nntui.datasets.columns import reference
-from nntui.datasets.preview import Preview, preview_of
-from nntui.datasets.reading import DECIMAL_MARKS, DETECT, SEPARATORS, ReadOptions
-from nntui.datasets.tables import Table, read_table
-from nntui.errors import InputError
-from nntui.options import as_text
+from nntui.datasets.read_options import DECIMAL_MARKS, DETECT, SEPARATORS, ReadOptions
+from nntui.datasets.reader.columns import reference
+from nntui.datasets.reader.preview import Preview, preview_of
+from nntui.datasets.reader.tables import RawTable, read_table
+from nntui.errors import InputError, Remedy
+from nntui.options import as_text, flag
 from nntui.text import printable
-from nntui.ui.screens.base import BaseScreen, Hint
-from nntui.ui.widgets.paged_list import PagedList
+from nntui.ui.keys import Hint, key_for
+from nntui.ui.screens.base import BaseScreen
+from nntui.ui.widgets.fields import PagedList, form_row
 from nntui.ui.widgets.panel import PanelView
-from nntui.views.lines import Panel, clickable, line, prose, wrap
-from nntui.views.table_preview import table_panel, verdict_panel
+from nntui.ui.widgets.table_preview import table_panel, verdict_panel
+from nntui.views.lines import clickable, line
+from nntui.views.panel import prose
 
 # The options that a key steps through, and the values that each takes.
-SWITCHES: dict[str, tuple[str, str, Sequence[Any]]] = {
-    "header": ("h", "header", (None, True, False)),
-    "separator": ("s", "separator", (None, *SEPARATORS)),
-    "decimal": ("d", "decimal", (None, *DECIMAL_MARKS)),
-    "drop_incomplete": ("m", "drop gaps", (False, True)),
+SWITCHES: dict[str, tuple[str, Sequence[Any]]] = {
+    "header": ("header", (None, True, False)),
+    "separator": ("separator", (None, *SEPARATORS)),
+    "decimal": ("decimal", (None, *DECIMAL_MARKS)),
+    "drop_incomplete": ("drop gaps", (False, True)),
 }
-# Messages name the command line's options. These are their keys here.
-KEYS = {"label-column": "space", "ignore-column": "x", "keep-column": "k"} | {
-    name.replace("_", "-"): key for name, (key, _, _) in SWITCHES.items()
+# Messages name the command line's options. These actions set them here.
+ACTIONS = {"--label-column": "label", "--ignore-column": "ignore", "--keep-column": "keep"} | {
+    flag(name): f"switch('{name}')" for name in SWITCHES
 }
 PAGE = 10
 
@@ -58,14 +58,14 @@ class Folder(DirectoryNavigation, PagedList):
 class OpenFileScreen(BaseScreen):
     CSS_PATH = "open_file.tcss"
     AUTO_FOCUS = ""  # after a dialog, it would go to the hidden list
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "open", "Open the data set", key_display="⏎"),
-        Binding("left", "move(-1)", "Previous column", key_display="←"),
-        Binding("right", "move(1)", "Next column", key_display="→"),
+    BINDINGS = [
+        Binding("enter", "open", "Open the data set"),
+        Binding("left", "move(-1)", "Previous column"),
+        Binding("right", "move(1)", "Next column"),
         Binding("home", "go_to(0)", "First column"),
         Binding("end", "go_to(-1)", "Last column"),
-        Binding("up", "scroll_rows(-1)", "Scroll up", key_display="↑"),
-        Binding("down", "scroll_rows(1)", "Scroll down", key_display="↓"),
+        Binding("up", "scroll_rows(-1)", "Scroll up"),
+        Binding("down", "scroll_rows(1)", "Scroll down"),
         Binding("pageup", f"scroll_rows(-{PAGE})", "Page up", show=False),
         Binding("pagedown", f"scroll_rows({PAGE})", "Page down", show=False),
         Binding("space", "label", "Make this column the label"),
@@ -87,14 +87,13 @@ class OpenFileScreen(BaseScreen):
         super().__init__()
         self.opened, self.options = opened, DETECT
         self.preview: Preview | None = None
-        self.table: Table | None = None
+        self.table: RawTable | None = None
         self.cursor = self.top = 0
 
     def body(self) -> ComposeResult:
         yield Folder(double_click_directories=False)
-        with Horizontal(id="typed", classes="row"):
-            yield PanelView(prose("", "Or a path"), classes="label")
-            yield Input(placeholder="press tab, then type or paste it", compact=True)
+        path = Input(placeholder="press tab, then type or paste it", compact=True)
+        yield form_row("Or a path", path, id="typed")
         yield PanelView(id="table", classes="boxed")
         yield PanelView(id="options", classes="text")
         yield PanelView(id="verdict", classes="boxed")
@@ -102,20 +101,20 @@ class OpenFileScreen(BaseScreen):
     def hints(self) -> list[Hint]:
         if not self.preview:
             return [
-                Hint("↑↓", "move", "", 2),
-                Hint("⏎", "choose", "choose"),
-                Hint("⌫", "folder above", "folder_above", 1),
-                Hint("tab", "type a path", "app.focus_next", 1),
-                Hint("esc", "back", "back"),
+                Hint("move", "", 2, key="↑↓"),
+                Hint("choose", "choose", key="⏎"),
+                Hint("folder above", "folder_above", 1, key="⌫"),
+                Hint("type a path", "app.focus_next", 1, key="tab"),
+                Hint("back", "back"),
             ]
         return [
-            Hint("←→", "column", "move(1)", 1),
-            Hint("space", "label", "label"),
-            Hint("x", "leave out", "ignore", 1),
-            Hint("k", "keep", "keep", 3),
-            Hint("f", "other file", "browse", 2),
-            Hint("⏎", "open", "open"),
-            Hint("esc", "back", "back", 4),
+            Hint("column", "move(1)", 1, reverse="move(-1)"),
+            Hint("label", "label"),
+            Hint("leave out", "ignore", 1),
+            Hint("keep", "keep", 3),
+            Hint("other file", "browse", 2),
+            Hint("open", "open"),
+            Hint("back", "back", 4),
         ]
 
     def on_mount(self) -> None:
@@ -129,16 +128,26 @@ class OpenFileScreen(BaseScreen):
         folder.border_title = Content(printable(str(folder.location)))
         if self.preview:
             self.panel("table").show(table_panel(self.preview, self.cursor, self.top))
-            self.panel("options").show(Panel("", lambda width, _: wrap(self._switches(), width)))
-            self.panel("verdict").show(verdict_panel(self.preview, _keys_for(self.preview.problem)))
+            self.panel("options").show(prose("", self._switches()))
+            self.panel("verdict").show(
+                verdict_panel(self.preview, self._keys_for(self.preview.remedies))
+            )
+
+    def _key(self, option: str) -> tuple[str, str]:
+        return key_for(ACTIONS[option], self.commands()), "key"
 
     def _switches(self) -> Text:
         shown = []
-        for name, (key, label, _) in SWITCHES.items():
-            value = getattr(self.options, name)
+        for name, (label, _) in SWITCHES.items():
+            value, option = getattr(self.options, name), flag(name)
             state = (as_text(value) or "auto", "muted" if value == getattr(DETECT, name) else "key")
-            shown.append(clickable(line((key, "key"), f" {label}: ", state), f"switch('{name}')"))
+            shown.append(clickable(line(self._key(option), f" {label}: ", state), ACTIONS[option]))
         return Text("  ").join(shown)
+
+    def _keys_for(self, remedies: Sequence[Remedy]) -> Text:
+        options = dict.fromkeys(each.option.replace("--no-", "--") for each in remedies)
+        keys = [line(self._key(each), (f" for {each}", "muted")) for each in options]
+        return line(("Here, press ", "muted"), Text(", ").join(keys)) if keys else line()
 
     # Choosing the file
 
@@ -186,14 +195,14 @@ class OpenFileScreen(BaseScreen):
 
     # Reading it
 
-    def _read(self, path: Path, options: ReadOptions, known: Table | None) -> None:
+    def _read(self, path: Path, options: ReadOptions, known: RawTable | None) -> None:
         """Everything changes together once the reading ends, so a cancelled one changes nothing."""
 
-        def work() -> tuple[Table, Preview]:
+        def work() -> tuple[RawTable, Preview]:
             table = known or read_table(_from_here(path), options.separator_character())
             return table, preview_of(table, options)
 
-        def show(result: tuple[Table, Preview]) -> None:
+        def show(result: tuple[RawTable, Preview]) -> None:
             table, preview = result
             if not known:
                 self.cursor, self.top = preview.roles.label if preview.roles else 0, 0
@@ -215,7 +224,7 @@ class OpenFileScreen(BaseScreen):
             self._read(self.table.path, replace(self.options, **changes), known)
 
     def action_switch(self, name: str) -> None:
-        values = SWITCHES[name][2]
+        values = SWITCHES[name][1]
         value = values[(values.index(getattr(self.options, name)) + 1) % len(values)]
         if name in ("header", "separator"):  # the columns that were chosen may no longer exist
             self._change(**{name: value}, label_column=None, ignore_columns=(), keep_columns=())
@@ -271,7 +280,7 @@ class OpenFileScreen(BaseScreen):
         if not self.preview or self.jobs.job or not self.is_active:
             return
         if not self.preview.dataset:
-            self.jobs.complain(InputError("This file cannot be used yet: see the message below."))
+            self.complain(InputError("This file cannot be used yet: see the message below."))
             return
         self.action_back()
         self.opened(self.preview.dataset)
@@ -280,9 +289,3 @@ class OpenFileScreen(BaseScreen):
 def _from_here(path: Path) -> Path:
     """A short path, for messages and for the command that reproduces the view."""
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
-
-
-def _keys_for(problem: str) -> Text:
-    named = dict.fromkeys(re.findall(rf"--(?:no-)?({'|'.join(KEYS)})\b", problem))
-    keys = [line((KEYS[name], "key"), (f" for --{name}", "muted")) for name in named]
-    return line(("Here, press ", "muted"), Text(", ").join(keys)) if keys else line()

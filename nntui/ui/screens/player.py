@@ -1,41 +1,41 @@
 """Plays steps: a few sentences and a question, beside the stepper's own panels."""
 
 import random
-from typing import ClassVar
 
 from rich.text import Text
-from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Container
 
-from nntui.course.card import card
+from nntui.course.card import asked, told
 from nntui.course.lesson import Lesson, Pack, Step
 from nntui.course.practice import practice_step
 from nntui.course.turn import Turn
 from nntui.errors import InputError
 from nntui.text import counted, printable
-from nntui.ui.screens.base import AdaptiveScreen, Hint
+from nntui.ui.keys import Hint
+from nntui.ui.screens.base import BaseScreen
 from nntui.ui.screens.explorer import Explorer
+from nntui.ui.widgets.answer import Answer
 from nntui.ui.widgets.panel import PanelView
-from nntui.views.lines import Panel, line, prose
+from nntui.views.lines import line
+from nntui.views.panel import Panel, prose
 
-COMMAND_KEYS = "hxq?"  # these keep their meanings while an answer is typed, but for q in sqrt
+DONE, HERE, TO_DO = ("●", "good"), ("◉", "key"), ("○", "muted")
 NARROW_PANELS = {"plot", "table", "trend", "predictions"}
 
 
-class Player(AdaptiveScreen):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "answer", "Answer, or go on", key_display="⏎"),
-        Binding("right", "go(1)", "Skip ahead", key_display="→"),
-        Binding("left", "go(-1)", "Go back a step", key_display="←"),
+class Player(BaseScreen):
+    AUTO_FOCUS = ""
+    BINDINGS = [
+        Binding("enter", "answer", "Answer, or go on"),
+        Binding("right", "go(1)", "Skip ahead", priority=True),
+        Binding("left", "go(-1)", "Go back a step", priority=True),
         Binding("down", "move(1)", "Choose an answer", key_display="↑↓"),
         Binding("up", "move(-1)", "Choose the one before", show=False),
         Binding("space", "tick", "Tick a label for a set"),
         Binding("h", "hint", "Hint, then the answer"),
         Binding("x", "explore", "Explore from here"),
-        Binding("pagedown", "turn_page(1)", "Scroll lists down", show=False),
-        Binding("pageup", "turn_page(-1)", "Scroll lists up", show=False),
     ]
     about = (
         "Type a number as 0.143, 1/7, 14.3% or inf. A wrong answer gets you feedback, "
@@ -46,6 +46,7 @@ class Player(AdaptiveScreen):
         super().__init__()
         self.position = position
         self.turns: dict[int, Turn] = {}
+        self.answer = Answer(commands="hxq?")
         self._shown: tuple[Turn, bool, bool] | None = None
 
     def step_at(self, position: int) -> tuple[Lesson, Step]:
@@ -59,7 +60,11 @@ class Player(AdaptiveScreen):
 
     def body(self) -> ComposeResult:
         panels = Container(*(PanelView(classes="boxed") for _ in range(2)), id="figures")
-        yield Container(panels, PanelView(id="card"), id="stage")
+        above, below = PanelView(id="asked", classes="text"), PanelView(id="told", classes="text")
+        yield Container(panels, Container(above, self.answer, below, id="card"), id="stage")
+
+    def on_mount(self) -> None:
+        self.answer.offer(self.turn)
 
     @property
     def turn(self) -> Turn:
@@ -77,25 +82,25 @@ class Player(AdaptiveScreen):
     def hints(self) -> list[Hint]:
         turn = self.turn
         asking = [
-            *[Hint("↑↓", "choose", "move(1)")] * bool(turn.options),
-            *[Hint("space", "tick", "tick")] * turn.wants_set,
-            Hint("⏎", "answer", "answer"),
-            *[Hint("h", "show me" if turn.hinted else "hint", "hint")] * bool(turn.fact),
+            *[Hint("choose", "move(1)")] * bool(turn.options),
+            *[Hint("tick", "tick")] * turn.wants_set,
+            Hint("answer", "answer"),
+            *[Hint("show me" if turn.hinted else "hint", "hint")] * bool(turn.fact),
         ]
         return [
-            *(asking if turn.open else [Hint("⏎", "next", "answer")]),
-            Hint("←", "back", "go(-1)"),
-            *[Hint("→", "skip", "go(1)")] * turn.open,
-            Hint("x", "explore", "explore", 1),
-            Hint("esc", "lessons", "back", 2),
+            *(asking if turn.open else [Hint("next", "answer")]),
+            Hint("back", "go(-1)"),
+            *[Hint("skip", "go(1)")] * turn.open,
+            Hint("explore", "explore", 1),
+            Hint("lessons", "back", 2),
         ]
 
     def draw(self) -> None:
-        turn, roomy = self.turn, self.has_class("wide")
+        turn = self.turn
+        roomy = self.has_class("wide") or not turn.step.show
         self.set_title(*self.title_line())
-        self.panel("card").show(
-            Panel("", lambda width, _: card(turn, width, roomy or not turn.step.show))
-        )
+        self.panel("asked").show(Panel("", lambda width, _: asked(turn, width, roomy)))
+        self.panel("told").show(Panel("", lambda width, _: told(turn, width, roomy)))
         tall = self.has_class("tall")
         if self._shown == (turn, turn.open, tall):
             return
@@ -112,72 +117,53 @@ class Player(AdaptiveScreen):
             if widget.display:
                 widget.show([*panels.values()][at])
 
-    def on_key(self, event: events.Key) -> None:
-        turn, character = self.turn, event.character or ""
-        if not turn.open or turn.options:
-            return
-        if event.key == "backspace":
-            turn.typed = turn.typed[:-1]
-        elif event.is_printable and (character not in COMMAND_KEYS or turn.typed.endswith("s")):
-            turn.write(character)
-        else:
-            return
-        event.stop()
-        self.redraw()
-
-    def on_paste(self, event: events.Paste) -> None:
-        if self.turn.open:
-            self.turn.write(printable(event.text).strip())
-            self.redraw()
-
     def action_answer(self) -> None:
         turn = self.turn
         if not turn.open:
             self.finished(turn)
             self.action_go(1)
             return
-        turn.submit()
+        turn.submit(self.answer.take(turn))
         if turn.asks_birthday and turn.right:
-            self.saved.remember_birthday(int(turn.typed))
+            self.saved.remember_birthday(int(turn.birthday))
             self.turns = {self.position: turn}  # the others were set up for the old birthday
         if not turn.open:
             self.finished(turn)
+            self.answer.offer(turn)
         self.redraw()
 
     def action_go(self, by: int) -> None:
         if by > 0 and not self.turn.open:
             self.finished(self.turn)
-        self.position = max(0, self.position + by)
+        self.go_to(max(0, self.position + by))
+
+    def go_to(self, position: int) -> None:
+        self.position = position
+        self.answer.offer(self.turn)
         self.redraw()
 
     def action_move(self, by: int) -> None:
-        self.turn.move(by)
-        self.redraw()
+        options = self.answer.options
+        (options.action_cursor_down if by > 0 else options.action_cursor_up)()
 
     def action_tick(self) -> None:
-        if self.turn.wants_set and self.turn.open:
-            self.turn.tick()
-            self.redraw()
+        self.answer.ticked.action_select()
 
-    def action_pick(self, at: int) -> None:
-        self.turn.cursor = at
-        if self.turn.wants_set:
-            self.action_tick()
-        elif self.turn.open:
-            self.action_answer()
+    def on_input_submitted(self) -> None:
+        self.action_answer()
+
+    def on_option_list_option_selected(self) -> None:
+        self.action_answer()
 
     def action_hint(self) -> None:
         self.turn.ask_for_help()
+        if not self.turn.open:
+            self.answer.offer(self.turn)
         self.redraw()
 
     def action_explore(self) -> None:
         scene = self.turn.scene
         self.app.push_screen(Explorer(scene.request, view=scene.new_view()))
-
-    def action_turn_page(self, direction: int) -> None:
-        for widget in self.query("#figures PanelView").results(PanelView):
-            if widget.display:
-                widget.turn_page(direction)
 
 
 class LessonScreen(Player):
@@ -190,34 +176,24 @@ class LessonScreen(Player):
         return self.lesson, self.lesson.steps[position]
 
     def title_line(self) -> tuple[Text, Text]:
-        dots = [
-            ("◉", "key")
-            if at == self.position
-            else ("●", "good")
-            if step.name in self.done
-            else ("○", "muted")
-            for at, step in enumerate(self.lesson.steps[:20])
-        ]
+        dots = [DONE if step.name in self.done else TO_DO for step in self.lesson.steps]
+        dots[self.position] = HERE
         number = self.pack.lessons.index(self.lesson) + 1
         place = f" {self.position + 1} of {len(self.lesson.steps)}"
-        return line((f"Lesson {number}", "key"), f" · {self.lesson.title}"), line(*dots, place)
+        return line((f"Lesson {number}", "key"), f" · {self.lesson.title}"), line(*dots[:20], place)
 
     def finished(self, turn: Turn) -> None:
         if turn.step.name not in self.done:
             self.done.add(turn.step.name)
             self.saved.finish(self.pack.name, self.lesson, turn.step.name)
 
-    def action_go(self, by: int) -> None:
-        super().action_go(by)
-        if self.position == len(self.lesson.steps):
-            self.position -= 1
-            left = len(self.lesson.steps) - len(self.done)
-            self.say(
-                f"You skipped {counted(left, 'question')}."
-                if left
-                else f"Finished: {self.lesson.title}."
-            )
-            self.action_back()
+    def go_to(self, position: int) -> None:
+        if position < len(self.lesson.steps):
+            super().go_to(position)
+            return
+        left, title = len(self.lesson.steps) - len(self.done), self.lesson.title
+        self.say(f"You skipped {counted(left, 'question')}." if left else f"Finished: {title}.")
+        self.action_back()
 
 
 class PracticeScreen(Player):

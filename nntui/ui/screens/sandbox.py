@@ -2,35 +2,32 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, cast
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Container, Horizontal
 
 from nntui.errors import InputError
-from nntui.experiments.conformal import ConformalSettings
-from nntui.experiments.sketch import NAMES, PRESETS, Sketch, read_sketch
 from nntui.files import write_atomically
+from nntui.methods.conformal.experiment import ConformalSettings
 from nntui.report.data import as_csv
+from nntui.sandbox.canvas import Canvas
+from nntui.sandbox.sketch import NAMES, PRESETS, Sketch, read_sketch
+from nntui.sandbox.view import SHADINGS, Sandbox
 from nntui.text import printable
-from nntui.ui.screens.base import AdaptiveScreen, Hint
+from nntui.ui.keys import Hint
+from nntui.ui.screens.base import BaseScreen
 from nntui.ui.screens.dialogs import Menu, Question
 from nntui.ui.screens.settings import SettingsForm
 from nntui.ui.widgets.panel import PanelView
-from nntui.views.canvas import Canvas
 from nntui.views.lines import line
-from nntui.views.sandbox import SHADINGS, Sandbox
-
-if TYPE_CHECKING:
-    from nntui.ui.app import NnApp
 
 LEFT_BUTTON = 1
 
 
-class SandboxScreen(AdaptiveScreen):
-    BINDINGS: ClassVar[list[BindingType]] = [
+class SandboxScreen(BaseScreen):
+    BINDINGS = [
         Binding("right", "step(1, 0)", "Move the selected point", key_display="arrows"),
         Binding("left", "step(-1, 0)", "Move left", show=False),
         Binding("up", "step(0, 1)", "Move up", show=False),
@@ -43,11 +40,11 @@ class SandboxScreen(AdaptiveScreen):
         Binding("tab", "select(1)", "Select the next point", priority=True),
         Binding("shift+tab", "select(-1)", "Select the previous point", show=False, priority=True),
         Binding("t", "select_test", "Select the test point"),
-        Binding("x,delete,backspace", "delete", "Delete it, or the nearest", key_display="x"),
-        Binding("u,ctrl+z", "undo(False)", "Undo", key_display="u"),
-        Binding("r,ctrl+y", "undo(True)", "Redo", key_display="r"),
+        Binding("x,delete,backspace", "delete", "Delete it, or the nearest"),
+        Binding("u,ctrl+z", "undo(False)", "Undo"),
+        Binding("r,ctrl+y", "undo(True)", "Redo"),
         Binding("l", "move_focus(1)", "Suppose the next label"),
-        Binding("enter", "swap", "Swap working and changes", key_display="⏎"),
+        Binding("enter", "swap", "Swap working and changes"),
         Binding("v", "shade", "Shade by vote or by set"),
         Binding("o", "settings", "Settings: K, distance, ε…"),
         Binding("p", "preset", "Presets"),
@@ -60,12 +57,9 @@ class SandboxScreen(AdaptiveScreen):
         "classes at one place, and stand on them to see 0/0."
     )
 
-    def __init__(self, sketch: Sketch | None = None) -> None:
+    def __init__(self, sandbox: Sandbox | None = None) -> None:
         super().__init__()
-        app = cast("NnApp", self.app)  # it keeps the drawing while the user is elsewhere
-        if sketch or not app.sandbox:
-            app.sandbox = Sandbox(sketch or next(iter(PRESETS.values()))())
-        self.sandbox: Sandbox = app.sandbox
+        self.sandbox = sandbox or Sandbox(next(iter(PRESETS.values()))())
         self._dragged_from: Sketch | None = None
 
     def body(self) -> ComposeResult:
@@ -79,16 +73,16 @@ class SandboxScreen(AdaptiveScreen):
     def hints(self) -> list[Hint]:
         free = self.sandbox.selected is None
         return [
-            Hint("arrows", "move", ""),
-            Hint("1–6", "add" if free else "relabel", f"paint({self.sandbox.brush})"),
-            Hint("tab", "select", "select(1)") if free else Hint("t", "back to ◎", "select_test"),
-            Hint("x", "delete", "delete"),
-            Hint("u", "undo", "undo(False)"),
-            Hint("v", "shade", "shade", 1),
-            Hint("p", "presets", "preset", 2),
-            Hint("o", "settings", "settings", 3),
-            Hint("s", "save", "save", 4),
-            Hint("f", "open", "open", 5),
+            Hint("move", "step(1, 0)"),
+            Hint("add" if free else "relabel", f"paint({self.sandbox.brush})"),
+            Hint("select", "select(1)") if free else Hint("back to ◎", "select_test"),
+            Hint("delete", "delete"),
+            Hint("undo", "undo(False)"),
+            Hint("shade", "shade", 1),
+            Hint("presets", "preset", 2),
+            Hint("settings", "settings", 3),
+            Hint("save", "save", 4),
+            Hint("open", "open", 5),
         ]
 
     def draw(self) -> None:
@@ -126,10 +120,8 @@ class SandboxScreen(AdaptiveScreen):
         elif under is not None:
             sandbox.edit(sketch.without(under))
         else:
-            try:
+            with self.complaining():
                 sandbox.edit(sketch.added(self.canvas.place(cell), sandbox.brush))
-            except InputError as error:
-                self.jobs.complain(error)
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if event.button != LEFT_BUTTON:
@@ -151,10 +143,8 @@ class SandboxScreen(AdaptiveScreen):
         self.edited.step(across, up, self.canvas)
 
     def action_paint(self, label: int) -> None:
-        try:
+        with self.complaining():
             self.edited.paint(label)
-        except InputError as error:
-            self.jobs.complain(error)
 
     def action_select(self, by: int) -> None:
         self.edited.select_next(by)
@@ -190,13 +180,8 @@ class SandboxScreen(AdaptiveScreen):
         self.sandbox.selected = None
 
     def action_preset(self) -> None:
-        def choose(index: int | None) -> None:
-            if index is not None:
-                self._replace([*PRESETS.values()][index]())
-
-        self.app.push_screen(
-            Menu("Presets", [*PRESETS], text="u brings your own points back."), choose
-        )
+        text = "u brings your own points back."
+        self.app.push_screen(Menu("Presets", PRESETS, lambda make: self._replace(make()), 0, text))
 
     def action_open(self) -> None:
         def accept(name: str) -> None:

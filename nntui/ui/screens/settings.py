@@ -1,27 +1,28 @@
 """A form for any algorithm's settings, built from their declarations."""
 
 from collections.abc import Callable, Collection
-from typing import ClassVar, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.widgets import Button, Input
 
 from nntui.errors import InputError
-from nntui.experiments.base import Settings
 from nntui.options import as_text
+from nntui.runs import Settings
 from nntui.ui.screens.dialogs import Dialog
-from nntui.ui.widgets.choice import Choice
+from nntui.ui.widgets.fields import RadioRow, form_row
 from nntui.ui.widgets.panel import PanelView
-from nntui.views.lines import line, prose
+from nntui.views.lines import line
+from nntui.views.panel import prose
 
 Chosen = TypeVar("Chosen", bound=Settings)
 
 
 class SettingsForm(Dialog[None], Generic[Chosen]):
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("enter", "apply", "Apply"),
         Binding("down", "app.focus_next", "Next"),
         Binding("up", "app.focus_previous", "Previous"),
@@ -40,14 +41,10 @@ class SettingsForm(Dialog[None], Generic[Chosen]):
         rows = []
         for name, (label, _, kind) in self.offered.items():
             value = as_text(getattr(self.settings, name))
-            field = (
-                Choice(kind.choices, value, id=name)
-                if kind.choices
-                else Input(value, id=name, compact=True)
-            )
-            rows.append(
-                Horizontal(PanelView(prose("", label), classes="label"), field, classes="row")
-            )
+            if kind.choices:
+                rows.append(form_row(label, RadioRow(kind.choices, value, id=name)))
+            else:
+                rows.append(form_row(label, Input(value, id=name, compact=True)))
         buttons = Button("Apply", id="apply", compact=True), Button("Defaults", compact=True)
         yield self.box(
             "Settings",
@@ -72,9 +69,9 @@ class SettingsForm(Dialog[None], Generic[Chosen]):
             if name != "seed" and name in self.offered:
                 self._field(name).value = as_text(value)
 
-    def _field(self, name: str) -> Input | Choice:
+    def _field(self, name: str) -> Input | RadioRow:
         field = self.query_one(f"#{name}")
-        assert isinstance(field, Input | Choice)
+        assert isinstance(field, Input | RadioRow)
         return field
 
     def action_apply(self) -> None:

@@ -2,32 +2,32 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Container, Horizontal
 from textual.timer import Timer
 
 from nntui.errors import InputError
 from nntui.options import whole
 from nntui.text import shortened
-from nntui.ui.screens.base import AdaptiveScreen, Hint
+from nntui.ui.keys import Hint
+from nntui.ui.screens.base import BaseScreen
 from nntui.ui.screens.dialogs import Question
 from nntui.ui.widgets.panel import PanelView
 from nntui.views.base import SLOTS, View, next_after
-from nntui.views.lines import clickable, line
+from nntui.views.lines import clickable, counter, line
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 32)  # steps a second
 
 
-class Stepper(AdaptiveScreen):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("right", "step(1)", "Next step", key_display="→"),
-        Binding("left", "step(-1)", "Previous step", key_display="←"),
+class Stepper(BaseScreen):
+    BINDINGS = [
+        Binding("right", "step(1)", "Next step"),
+        Binding("left", "step(-1)", "Previous step"),
         Binding("down", "move_focus(1)", "", key_display="↑↓"),
         Binding("up", "move_focus(-1)", "Choose the previous", show=False),
-        Binding("enter", "swap", "Swap working and detail", key_display="⏎"),
+        Binding("enter", "swap", "Swap working and detail"),
         Binding("space", "play", "Play or pause"),
         Binding("plus,equals_sign", "speed(1)", "Play faster; - slower", key_display="+"),
         Binding("minus", "speed(-1)", "Play slower", show=False),
@@ -40,8 +40,6 @@ class Stepper(AdaptiveScreen):
         Binding("y", "axis(1)", "Next feature up", show=False),
         Binding("p", "components", "Principal components"),
         Binding("z", "zoom", "Zoom in on the step"),
-        Binding("pagedown", "turn_page(1)", "Scroll lists down", show=False),
-        Binding("pageup", "turn_page(-1)", "Scroll lists up", show=False),
     ]
 
     def __init__(self) -> None:
@@ -62,12 +60,12 @@ class Stepper(AdaptiveScreen):
         both_shown = self.has_class("wide") or self.has_class("tall")
         swap = "working" if self.has_class("swapped") else view.detail_name
         return [
-            Hint("←→", view.unit.split()[-1], "step(1)"),
-            *[Hint("↑↓", view.focus_name, "move_focus(1)")] * bool(view.focus_name),
-            *[Hint("⏎", swap, "swap")] * (not both_shown),
-            Hint("space", "pause" if self.player else "play", "play"),
-            Hint("g", "go to", "go_to", 5),
-            Hint("e", view.jumps()[0].what, "jump(0)", 4),
+            Hint(view.unit.split()[-1], "step(1)", reverse="step(-1)"),
+            *[Hint(view.focus_name, "move_focus(1)")] * bool(view.focus_name),
+            *[Hint(swap, "swap")] * (not both_shown),
+            Hint("pause" if self.player else "play", "play"),
+            Hint("go to", "go_to", 5),
+            Hint(view.jumps()[0].what, "jump(0)", 4),
         ]
 
     def commands(self) -> Iterator[Binding]:
@@ -92,15 +90,10 @@ class Stepper(AdaptiveScreen):
             if self.panel(slot).display:
                 self.panel(slot).show(view.panel(slot))
         seed = "" if view.dataset.split else f" · seed {view.run.settings.seed}"
-        self.set_title(
-            line((shortened(view.dataset.name, 24), "key"), f"{seed} · {view.heading()}"),
-            line(
-                (f"▶ {SPEEDS[self.speed]:g}/s  " if self.player else "", "accent"),
-                clickable(line(("◂ ", "key")), "step(-1)"),
-                clickable(line(f"{view.unit} {view.position + 1:,} of {view.count:,}"), "go_to"),
-                clickable(line((" ▸", "key")), "step(1)"),
-            ),
-        )
+        name = line((shortened(view.dataset.name, 24), "key"), f"{seed} · {view.heading()}")
+        speed = f"▶ {SPEEDS[self.speed]:g}/s  " if self.player else ""
+        place = clickable(line(f"{view.unit} {view.position + 1:,} of {view.count:,}"), "go_to")
+        self.set_title(name, line((speed, "accent"), counter(place)))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Until the first run is ready there is nothing to step through."""
@@ -125,11 +118,6 @@ class Stepper(AdaptiveScreen):
     def action_swap(self) -> None:
         self.toggle_class("swapped")
         self.redraw()
-
-    def action_turn_page(self, direction: int) -> None:
-        for slot in ("table", "working", "detail"):
-            if self.panel(slot).display:
-                self.panel(slot).turn_page(direction)
 
     def action_play(self) -> None:
         view = self.shown

@@ -2,24 +2,23 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import ClassVar
 
-from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import VerticalScroll
+from textual.widgets import Tab, Tabs
 
 from nntui.report.blocks import Block, Page, Paragraph
-from nntui.ui.screens.base import BaseScreen, Hint
+from nntui.ui.keys import Hint
+from nntui.ui.screens.base import BaseScreen
 from nntui.ui.widgets.blocks import block_widgets
-from nntui.views.lines import clickable, line
 
 
 class SummaryScreen(BaseScreen):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("right,tab", "turn(1)", "Next page", key_display="→", priority=True),
-        Binding("left,shift+tab", "turn(-1)", "Previous page", key_display="←", priority=True),
-        Binding("enter", "work_out", "Work out a slow page", key_display="⏎"),
+    BINDINGS = [
+        Binding("right,tab", "turn(1)", "Next page", priority=True),
+        Binding("left,shift+tab", "turn(-1)", "Previous page", priority=True),
+        Binding("enter", "work_out", "Work out a slow page"),
         Binding("s", "back", "Back to the stepper"),
     ]
     about = (
@@ -32,26 +31,19 @@ class SummaryScreen(BaseScreen):
         self.built: dict[int, list[Block]] = {}
 
     def body(self) -> ComposeResult:
+        tabs = Tabs(*(Tab(page.title, id=f"page{at}") for at, page in enumerate(self.pages)))
+        tabs.can_focus = False
+        yield tabs
         yield VerticalScroll(id="page")
 
     def hints(self) -> list[Hint]:
         return [
-            Hint("←→", "page", "turn(1)"),
-            Hint("↑↓", "scroll", ""),
-            Hint("esc", "back", "back"),
+            Hint("page", "turn(1)", reverse="turn(-1)"),
+            Hint("scroll", "", key="↑↓"),
+            Hint("back", "back"),
         ]
-
-    def on_mount(self) -> None:
-        self.redraw()
 
     def draw(self) -> None:
-        tabs = [
-            clickable(
-                line((f" {page.title} ", "selected" if at == self.current else "")), f"open({at})"
-            )
-            for at, page in enumerate(self.pages)
-        ]
-        self.set_title(Text("").join(tabs))
         if self.current not in self.built and not self.pages[self.current].on_request:
             self.action_work_out()
         self._lay_out()
@@ -73,13 +65,14 @@ class SummaryScreen(BaseScreen):
     def cancelled(self) -> None:
         self._lay_out()
 
-    def action_open(self, at: int) -> None:
+    def on_tabs_tab_activated(self, event: Tabs.TabActivated) -> None:
         self.jobs.cancel()
-        self.current = at
+        self.current = int(str(event.tab.id).removeprefix("page"))
         self.redraw()
 
     def action_turn(self, by: int) -> None:
-        self.action_open((self.current + by) % len(self.pages))
+        tabs = self.query_one(Tabs)
+        (tabs.action_next_tab if by > 0 else tabs.action_previous_tab)()
 
     def action_work_out(self) -> None:
         if self.current not in self.built and not self.jobs.job:

@@ -9,8 +9,9 @@ from textual.widgets import Digits
 
 from nntui.report.blocks import Block, Charts, Figure, Figures, Heading, Paragraph, Table
 from nntui.ui.widgets.panel import PanelView
-from nntui.views.lines import chart_panel, line, prose
+from nntui.views.lines import line
 from nntui.views.pages import table_panel
+from nntui.views.panel import chart_panel, prose
 
 
 def block_widgets(blocks: Sequence[Block]) -> Iterator[Widget]:
@@ -38,11 +39,8 @@ def _card(figure: Figure) -> Widget:
     exact = line((f"\n= {figure.exact}" if figure.exact else "", "strong"))
     beside = PanelView(prose("", exact))
     is_number = figure.value[-1].isdigit() and "e" not in figure.value
-    value = (
-        Digits(figure.value)
-        if is_number
-        else PanelView(prose("", line("\n", (figure.value, "key"))))
-    )
+    as_text = prose("", line("\n", (figure.value, "key")))
+    value = Digits(figure.value) if is_number else PanelView(as_text)
     notes = PanelView(prose("", *(line((note, "muted")) for note in figure.notes)), classes="notes")
     card = Vertical(Horizontal(value, beside), notes, classes="card boxed")
     card.border_title = Content(f"{figure.group}: {figure.name}")

@@ -1,56 +1,33 @@
-"""Runs slow work on a thread, behind a progress bar, so that the keys never freeze."""
+"""Runs slow work in a worker, behind a progress bar, so that the keys never freeze."""
 
+import asyncio
+import time
 from collections.abc import Callable
-from concurrent.futures import Future, wait
-from contextlib import suppress
-from threading import Thread
-from typing import Any, Generic, TypeVar
+from concurrent.futures import CancelledError
+from functools import partial
+from typing import Any, TypeVar
+
+from textual.containers import Horizontal
+from textual.widgets import Label, ProgressBar
+from textual.worker import Worker, get_current_worker
 
 from nntui.errors import InputError
 from nntui.progress import watching
-from nntui.text import printable
 from nntui.ui.widgets.panel import PanelView
-from nntui.views.lines import bar, clickable, line
+from nntui.views.lines import clickable, line
+from nntui.views.panel import Panel
 
 Result = TypeVar("Result")
 GRACE = 0.06  # work that ends this soon needs no bar
-BAR_WIDTH = 24
 
 
-class Cancelled(Exception):
-    pass
-
-
-class Job(Generic[Result]):
-    def __init__(self, label: str, work: Callable[[], Result]) -> None:
-        self.label, self.done, self.cancelled = label, 0.0, False
-        self.result: Future[Result] = Future()
-        Thread(target=self._run, args=[work], daemon=True).start()  # must not hold up quitting
-
-    def _run(self, work: Callable[[], Result]) -> None:
-        try:
-            with suppress(Cancelled), watching(self._watch):
-                self.result.set_result(work())
-        except Exception as error:
-            self.result.set_exception(error)
-
-    def _watch(self, done: float) -> None:
-        if self.cancelled:
-            raise Cancelled
-        self.done = max(self.done, done)
-
-
-class JobBar(PanelView):
+class JobBar(Horizontal):
     """One job at a time: a newer one replaces the one that is running."""
 
-    job: Job[Any] | None = None
-
-    def on_mount(self) -> None:
-        self._ticker = self.set_interval(0.05, self._poll, pause=True)
-
-    def on_unmount(self) -> None:
-        if self.job:
-            self.job.cancelled = True
+    def __init__(self, complain: Callable[[InputError], object]) -> None:
+        super().__init__()
+        self.complain, self.done = complain, 0.0
+        self.job: Worker[Callable[[], object]] | None = None
 
     def start(
         self,
@@ -59,36 +36,42 @@ class JobBar(PanelView):
         then: Callable[[Result], object],
         failed: Callable[[InputError], object] | None = None,
     ) -> None:
+        def watch(done: float) -> None:
+            if get_current_worker().is_cancelled:
+                raise CancelledError
+            self.done = max(self.done, done)
+
+        def run() -> Callable[[], object]:
+            try:
+                with watching(watch):
+                    return partial(then, work())
+            except InputError as error:
+                return partial(failed or self.complain, error)
+
         self.cancel()
-        self.job, self._then, self._failed = Job(label, work), then, failed or self.complain
-        wait([self.job.result], GRACE)
-        self._poll()
+        self.job, self.done = self.run_worker(run, label, thread=True), 0.0
+        self.app.call_next(self._hold_keys, self.job)
+
+    async def _hold_keys(self, job: Worker[Any]) -> None:
+        """Keys that were typed ahead are meant for the result, so the app waits a moment."""
+        until = time.monotonic() + GRACE
+        while self.job is job and time.monotonic() < until:
+            await asyncio.sleep(0.001)
+        if self.job is job and self.is_attached:
+            bar = ProgressBar(1, show_eta=False)
+            cancel = clickable(line(("esc", "key"), " cancel"), "back")
+            await self.mount(Label(job.name, markup=False), bar, PanelView(Panel("", cancel)))
+            bar.set_interval(0.05, lambda: bar.update(progress=self.done))
+            self.display = self.job is job
+
+    def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
+        if event.worker is self.job and (finish := self.job.result):
+            self.cancel()
+            finish()
 
     def cancel(self) -> None:
         if self.job:
-            self.job.cancelled = True
+            self.job.cancel()
         self.job, self.display = None, False
-        self._ticker.pause()
-
-    def complain(self, error: InputError) -> None:
-        self.notify(printable(str(error)), severity="error", markup=False, timeout=8)
-
-    def _poll(self) -> None:
-        if not (job := self.job):
-            return
-        if not job.result.done():
-            filled = bar(job.done, BAR_WIDTH).ljust(BAR_WIDTH, "·")
-            cancel = clickable(line(("esc", "key"), " cancel"), "back")
-            self.show_lines(
-                line(f"{job.label} ", (filled, "accent"), f" {job.done:4.0%}  ", cancel)
-            )
-            self.display = True
-            self._ticker.resume()
-            return
-        self.cancel()
-        try:
-            result = job.result.result()
-        except InputError as error:
-            self._failed(error)
-        else:
-            self._then(result)
+        if self.children:
+            self.remove_children()

@@ -39,10 +39,8 @@ def subsearches(query_labels: Ints, sample_labels: Ints) -> list[Subsearch]:
             yield Subsearch(True, queries, samples)
             return
         middle = (low + high) // 2
-        lower_queries, lower_samples = (
-            query_labels[queries] <= middle,
-            sample_labels[samples] <= middle,
-        )
+        lower_queries = query_labels[queries] <= middle
+        lower_samples = sample_labels[samples] <= middle
         yield Subsearch(False, queries[lower_queries], samples[~lower_samples])
         yield Subsearch(False, queries[~lower_queries], samples[lower_samples])
         yield from cover(queries[lower_queries], samples[lower_samples], low, middle)

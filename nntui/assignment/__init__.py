@@ -1,0 +1,1 @@
+"""What the assignment asks for, on which splits, and what it is worth."""

@@ -1,0 +1,1 @@
+"""The one reader of users' tables. Start with `tables` and `from_file`."""

@@ -1,0 +1,241 @@
+"""The assignment on one split, as a program with any stack of mistakes would work it.
+
+Results come as ranges. Right or mistaken, a program may break a tie either way, and its floats may
+put two scores that are equal on paper in either order.
+"""
+
+from collections.abc import Callable
+from functools import cache, lru_cache, wraps
+from itertools import combinations_with_replacement
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from nntui.assignment.setups import Setup, as_in_old_iris
+from nntui.datasets import Dataset
+from nntui.diagnosis import program
+from nntui.diagnosis.mistakes import BY_ID, Stack, program_with, swapping
+from nntui.engine.arrays import Bools, Floats, Ints
+from nntui.engine.class_distances import nearest_distances, with_test_sample
+from nntui.engine.conformal.predictions import true_cells
+from nntui.engine.conformal.ranks import count_scores
+from nntui.engine.distances import Points
+from nntui.engine.neighbours import neighbours_at, require_enough
+from nntui.engine.scaling import scaled
+from nntui.engine.shares import Share
+from nntui.engine.splits import Split
+from nntui.engine.ties import tie_limit
+from nntui.engine.voting import Vote
+from nntui.methods.conformal.experiment import SETTINGS, ConformalSettings, split_of
+
+Result = TypeVar("Result")
+Stage = Callable[["Working", Stack], Result]
+LOW, EXACT, HIGH = range(3)
+
+
+class Span(NamedTuple):
+    """A result is `exact`/`whole`. Other tie-breaks give numerators from `low` to `high`."""
+
+    low: int
+    exact: int
+    high: int
+    whole: int
+
+    @property
+    def share(self) -> Share:
+        return Share(self.exact, self.whole)
+
+
+class Parts(NamedTuple):
+    dataset: Dataset
+    split: Split
+    train: Points
+    labels: Ints  # of the training samples
+    true: Bools  # (m, classes): each test sample's label
+    distances: Floats  # (m, n)
+
+
+class Scoring(NamedTuple):
+    """The m test samples under one postulated label."""
+
+    different: Floats
+    same: Floats
+    score: Floats
+    low: Floats  # the scores that tie with it
+    high: Floats
+    training: Floats  # (m, n): the training scores beside each
+
+
+class Counts(NamedTuple):
+    """Training scores against the test score. Shapes are (m, classes)."""
+
+    below: Ints
+    tied: Ints
+    fragile: Ints  # the ties that floats can round apart: all but those at 0 and ∞
+
+
+@lru_cache(maxsize=32)
+def _loaded(
+    dataset: Dataset, old_iris: bool, stack: Stack, scale: str, distance: str
+) -> tuple[Dataset, Points]:
+    rules = program_with(stack)
+    data = rules.columns(rules.values(rules.rows(as_in_old_iris(dataset) if old_iris else dataset)))
+    return data, Points.of(scaled(data.features, scale), distance).tabulated()
+
+
+def _shared(rules: tuple[str, ...]) -> Callable[[Stage[Result]], Stage[Result]]:
+    """Work a stage once for all the stacks that agree on the rules that it rests on."""
+
+    def decorate(stage: Stage[Result]) -> Stage[Result]:
+        @wraps(stage)
+        def remembered(self: "Working", stack: Stack) -> Result:
+            relevant = stack & swapping(rules, self.dataset)
+            if (stage, relevant) not in self.known:
+                self.known[stage, relevant] = stage(self, relevant)
+            result: Result = self.known[stage, relevant]
+            return result
+
+        return remembered
+
+    return decorate
+
+
+def _nearest_of_each_class(distances: Floats, labels: Ints, classes: Ints) -> Floats:
+    """(samples, classes), from distances (training samples, samples)."""
+    return np.array([distances[labels == each].min(axis=0, initial=np.inf) for each in classes]).T
+
+
+@cache
+def _ballots(votes: int, n_classes: int) -> Ints:
+    """Every way to share out up to `votes` votes: shape (ways, classes)."""
+    ways = combinations_with_replacement(range(n_classes + 1), votes)
+    return np.array([np.bincount(way, minlength=n_classes + 1)[:-1] for way in ways])
+
+
+def possible_predictions(distances: Floats, labels: Ints, n_classes: int, k: int) -> Bools:
+    """(m, classes): the labels that win under some choice among tied neighbours and tied votes."""
+    last = (distances.min(axis=1) if k == 1 else np.partition(distances, k - 1)[:, k - 1])[:, None]
+    members = true_cells(labels, n_classes).astype(np.float32)
+    certain = (tie_limit(distances) < last) @ members
+    within_reach = (distances <= tie_limit(last)) @ members
+    votes = certain + _ballots(k, n_classes)[:, None]
+    feasible = (votes <= within_reach).all(axis=2) & (votes.sum(axis=2) == k)
+    return np.asarray(((votes == votes.max(axis=2, keepdims=True)) & feasible[..., None]).any(0))
+
+
+class Working:
+    def __init__(
+        self, dataset: Dataset, setup: Setup, method: ConformalSettings = SETTINGS
+    ) -> None:
+        """`setup` gives the split, and `method` the scaling, the distance and the measure."""
+        self.dataset, self.setup, self.measure = dataset, setup, method.conformity
+        self.metric = method.scale, method.distance
+        self.classes = np.arange(len(dataset.classes))
+        self.known: dict[object, Any] = {}
+
+    @_shared(program.SPLIT)
+    def parts(self, stack: Stack) -> Parts:
+        loading = stack & swapping(program.LOAD, self.dataset)
+        data, points = _loaded(self.dataset, self.setup.old_iris, loading, *self.metric)
+        split = program_with(stack).split(split_of(data, self.setup.settings))
+        train, true = points[split.train], true_cells(data.labels[split.test], len(self.classes))
+        distances = points[split.test].distances_to(train)
+        return Parts(data, split, train, data.labels[split.train], true, distances)
+
+    @_shared((*program.SPLIT, "usable"))
+    def _nearest(self, stack: Stack) -> tuple[Floats, Floats, Floats]:
+        """The test samples' distances, then theirs and the training samples' to each class."""
+        parts, usable = self.parts(stack), program_with(stack).usable
+        within = parts.train.distances_to(parts.train)
+        np.fill_diagonal(within, np.inf)
+        across = usable(parts.distances)
+        return (
+            across,
+            _nearest_of_each_class(across.T, parts.labels, self.classes),
+            _nearest_of_each_class(usable(within), parts.labels, self.classes),
+        )
+
+    @_shared(program.NEIGHBOURS)
+    def _neighbours(self, stack: Stack) -> list[tuple[tuple[Floats, Floats], ...]]:
+        """For each postulated label, (d, s) of the test samples and of the training samples."""
+        _, test, training = self._nearest(stack)
+        labels, scored_as = self.parts(stack).labels, program_with(stack).scored_as
+        return [
+            (
+                nearest_distances(test, np.array([label]), self.classes),
+                nearest_distances(training, scored_as(labels, label), self.classes),
+            )
+            for label in self.classes.tolist()
+        ]
+
+    def scoring(self, stack: Stack, label: int) -> Scoring:
+        rules, (own, before) = program_with(stack), self._neighbours(stack)[label]
+        after = with_test_sample(
+            *before,
+            rules.reaching_training(self._nearest(stack)[0]),
+            rules.scored_as(self.parts(stack).labels, label) == label,
+        )
+        operands = rules.operands(*own)
+        score, low, high = (
+            rules.edge_cases(scores, own[1])
+            for scores in (self.measure.score(*operands), *self.measure.tie_range(*operands))
+        )
+        training = rules.edge_cases(self.measure.score(*rules.operands(*after)), after[1])
+        return Scoring(*own, score, low, high, training)
+
+    @_shared(program.SCORE)
+    def _counts(self, stack: Stack) -> Counts:
+        made_whole = BY_ID["integer_dtype"] in stack
+
+        def under(label: int) -> tuple[Ints, Ints, Ints]:
+            scoring = self.scoring(stack, label)
+            below, equal = count_scores(scoring.training, scoring.low, scoring.high)
+            fragile = (equal - 1) * (scoring.low < scoring.high)
+            if made_whole:  # then distances are exact, and the same floats arise in any program
+                fragile = equal - 1 - (scoring.training == scoring.score[:, None]).sum(axis=1)
+            return below, equal - 1, fragile
+
+        return Counts(*np.stack([under(label) for label in self.classes.tolist()], axis=-1))
+
+    @_shared(program.RANK)
+    def ranks(self, stack: Stack) -> tuple[Ints, int]:
+        """The LOW, EXACT and HIGH ranks, of shape (3, m, classes), and what divides them."""
+        rules, (below, tied, fragile) = program_with(stack), self._counts(stack)
+        exact = below + rules.counts_itself + tied * rules.counts_ties
+        low = exact - fragile * rules.counts_ties
+        return np.array([low, exact, low + fragile]), rules.total(len(self.parts(stack).labels))
+
+    def false_p(self, stack: Stack) -> Span:
+        rules, parts = program_with(stack), self.parts(stack)
+        key = rules.average.cells, stack & swapping(program.COUNT, self.dataset)
+        if key not in self.known:  # many ways to average differ only in what divides this sum
+            ranks = self.ranks(key[1])[0]
+            added = ranks * rules.average.cells(ranks, parts.true)
+            self.known[key] = added.sum(axis=(1, 2)).tolist()
+        low, exact, high = self.known[key]
+        cells = len(parts.true) * rules.average.each(len(self.classes))
+        return Span(low, exact, high, cells * rules.total(len(parts.labels)))
+
+    def predicted(self, stack: Stack, k: int) -> Ints:
+        parts = self.parts(stack)
+        return Vote.among(neighbours_at(parts.distances, k), parts.labels, k).winners
+
+    def answers(self, stack: Stack) -> Ints:
+        """The labels that the predictions are compared with."""
+        parts = self.parts(stack)
+        return parts.dataset.labels[program_with(stack).answers(parts.split)]
+
+    def errors(self, stack: Stack, k: int) -> Span:
+        parts, key = self.parts(stack), (k, stack & swapping(program.SPLIT, self.dataset))
+        if key not in self.known:
+            require_enough(k, len(parts.labels))
+            self.known[key] = possible_predictions(
+                parts.distances, parts.labels, len(self.classes), k
+            )
+        possible = self.known[key]
+        counted = program_with(stack).reported(~true_cells(self.answers(stack), len(self.classes)))
+        low = len(possible) - int((possible & ~counted).any(axis=1).sum())
+        exact = high = int((possible & counted).any(axis=1).sum())
+        if low < high:
+            exact = int(counted[np.arange(len(counted)), self.predicted(stack, k)].sum())
+        return Span(low, exact, high, len(possible))

@@ -1,1 +1,0 @@
-"""Settings in, records out: one module for each algorithm."""

@@ -1,0 +1,1 @@
+"""Finds the results in a notebook without running it. Start with `reader`."""

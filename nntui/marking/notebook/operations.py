@@ -1,0 +1,66 @@
+"""What Python's operators and built-in functions make of traced values."""
+
+import ast
+import operator
+import re
+from typing import Any
+
+from nntui.marking.notebook.values import ANY_K, UNKNOWN, Value, formatted, merged, sequence
+from nntui.marking.notebook.vocabulary import ACCURACY, ERROR
+
+K_NAME = re.compile(r"(?i)k|k_?val\w*|\w*neighbou?rs|n_?nearest")
+KEEPS_MEANING = {"round", "around", "float", "str", "mean", "average", "sum", "format", "item"}
+ARITHMETIC: dict[type, Any] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+}
+OPPOSITE = {ERROR: ACCURACY, ACCURACY: ERROR}
+
+
+def neighbour_counts(arguments: dict[str, Value]) -> frozenset[str]:
+    found = (value.constant for name, value in arguments.items() if K_NAME.fullmatch(name))
+    return frozenset(str(k) if isinstance(k, int) and k < 1000 else ANY_K for k in found)
+
+
+def operation(left: Value, op: ast.operator, right: Value) -> Value:
+    a, b = left.constant, right.constant
+    if isinstance(op, ast.Mod) and isinstance(a, str):
+        return formatted(a, list(right.items) or [right])
+    if isinstance(op, ast.Add) and any(
+        isinstance(each.constant, str) for each in (left, right, *left.items)
+    ):
+        return sequence([left, right])
+    if isinstance(a, int | float) and isinstance(b, int | float) and type(op) in ARITHMETIC:
+        return Value(ARITHMETIC[type(op)](a, b) if b and max(abs(a), abs(b)) < 1e10 else UNKNOWN)
+    if isinstance(op, ast.Sub) and a in (1, 100):
+        return merged([right])._replace(quantity=OPPOSITE.get(right.quantity, ""))
+    return merged([left, right])._replace(quantity=left.quantity or right.quantity)
+
+
+def item_of(owner: Value, index: Value) -> Value:
+    key = index.constant
+    for pair in owner.items:  # a dictionary's items are pairs
+        if isinstance(key, str) and len(pair.items) == 2 and pair.items[0].constant == key:
+            return pair.items[1].called(key)
+    if isinstance(key, int) and 0 <= key < len(owner.items):
+        return owner.items[key]
+    item = merged([owner, index])._replace(quantity=owner.quantity)
+    return item.called(key) if isinstance(key, str) else item
+
+
+def built_in(name: str, owner: Value, arguments: list[Value], otherwise: Value) -> Value:
+    """The result of a call to a function that is not the student's."""
+    first = arguments[0].constant if arguments else None
+    if name == "format" and isinstance(owner.constant, str):
+        return formatted(owner.constant, arguments)
+    if name == "items" and owner.items:
+        return owner
+    if name == "values" and owner.items:
+        return sequence(pair.items[-1] for pair in owner.items if pair.items)
+    if name == "zip" and arguments and all(each.items for each in arguments):
+        return sequence(map(sequence, zip(*(each.items for each in arguments), strict=False)))
+    if name == "int" and isinstance(first, str) and re.fullmatch(r"[0-9]{1,10}", first):
+        return Value(int(first))
+    return otherwise if name in KEEPS_MEANING else otherwise._replace(quantity="").called(name)

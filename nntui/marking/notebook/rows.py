@@ -1,0 +1,68 @@
+"""The numbers in lines of text, where a table's cell is read with its header and its row."""
+
+import re
+from collections.abc import Iterator
+
+from nntui.marking.notebook.cells import Line
+from nntui.marking.notebook.sentences import Reading, readings
+from nntui.marking.notebook.vocabulary import named
+
+RULE = re.compile(r"[-=+|: ─│┼]*")
+
+
+class _Table:
+    def __init__(self, header: list[str]) -> None:
+        self.header = header
+        self.index: list[str] = []  # pandas names its row labels on a line under the header
+        self._labels: list[str] = []
+
+    def read(self, cells: list[str]) -> list[Reading] | None:
+        """None if the cells are no row of this table."""
+        extra, index = len(cells) - len(self.header), self.index or [""]
+        if len(cells) < 2 or not 0 <= extra <= len(index):
+            return None
+        given = " ".join(cells[:extra]).rsplit(maxsplit=len(index) - 1)
+        # pandas leaves out an outer label that is the same as in the row above.
+        self._labels = (self._labels or [""] * len(index))[: len(index) - len(given)] + given
+        return _read_row(index + self.header, self._labels + cells[extra:])
+
+
+def read_lines(lines: list[Line]) -> Iterator[tuple[Line, list[Reading]]]:
+    table, is_first_row = None, False
+    for line in lines:
+        found = readings(line.text) if re.search(r"\d", line.text) else []
+        cells = _cells(line.text)
+        under_header, is_first_row = is_first_row, False
+        if not line.text.strip():
+            table = None
+        elif found:
+            found = (table and table.read(cells)) or found
+        elif table and under_header and line.text.endswith("  ") and "|" not in line.text:
+            table.index = line.text.split()
+        elif not RULE.fullmatch(line.text) and not (table and len(cells) == len(table.header)):
+            is_row = len(cells) > 1 or line.text.startswith("  ")
+            is_first_row = is_row and any(any(named(cell)) for cell in cells)
+            table = _Table(cells) if is_first_row else None
+        yield line, found
+
+
+def _cells(text: str) -> list[str]:
+    text = text.strip().removesuffix("\\").strip()  # pandas marks a table that goes on below
+    cells = text.strip("|│").split("|") if "|" in text else re.split(r" {2,}|│", text.strip("│"))
+    return [cell.strip() for cell in cells]
+
+
+def _read_row(header: list[str], cells: list[str]) -> list[Reading]:
+    texts = [f"{name}: {cell}" for name, cell in zip(header, cells, strict=True)]
+    found = [readings(text) for text in texts]
+    labels = [
+        named(cell).otherwise(named(text)._replace(quantity=""))
+        for cell, text, each in zip(cells, texts, found, strict=True)
+        if not each
+    ]
+    settings = [said for name in header if (said := named(name)).is_setting]
+    return [
+        reading._replace(meaning=reading.meaning.otherwise(*labels, *settings), bare=True)
+        for each in found
+        for reading in each
+    ]

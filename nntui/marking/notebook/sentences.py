@@ -1,0 +1,180 @@
+"""The numbers in a line of text, each with what the words around it say that it is."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from nntui.diagnosis.claims import Claim, parse_claim
+from nntui.marking.notebook.vocabulary import (
+    FALSE_P,
+    OTHER,
+    Meaning,
+    Word,
+    meaning_of,
+    plain,
+    values_of,
+    words_in,
+)
+
+_NUMBER = re.compile(
+    r"(?<![\w.])(?:\d{1,4} ?(?:/|out of) ?[1-9]\d{1,3}(?![.\d]\d)"
+    r"|(?:0,\d{2,}(?!\.?\d)|\d{1,2},\d+(?= ?%)|\d+\.\d+|\.\d+|\d+)(?:e-\d{1,2})?)"
+    r"(?!\w{4}|\d|\.\d)(?: ?(?:%|per ?cent\b))?"
+)
+_UNIT = re.compile(r" ?(?:[mµn]?s|secs?|seconds?|min\w*|cm|[km]b|it/s|x|times)\b|[a-z]")
+_SHARE_OF_DATA = re.compile(r" (?:of the data|(?:for |as )?(?:train|test)\w*\b(?! (?:err|acc)))")
+_SAME_AGAIN = re.compile(r" ?(?:[=(≈~] ?)+(?:or |i\.e\. |about )?|,? (?:or|i\.e\.,?) (?:about )?")
+_TRAILS = re.compile(r"\)? ?(?:\(|(?:for|on|in|with|using|when|at|by) (?:the |a )?)")
+_FEW_WORDS = re.compile(r"(?: (?!and\b|but\b)[a-z]+){0,6} ?")
+_FILLER = re.compile(
+    r"[\W\d]|\b(?:and|for|on|in|with|the|is|was|it|of|data|sets?|datasets?|rate|test|while|but|to|"
+    r"whereas|compared|vs|versus|about|only|gives?|gets?|has|had|implementation|classifier|s)\b"
+)
+_LEADS_TO_NUMBER = re.compile(
+    r"(?:^|[^\w ]|\b(?:is|was|are|were|be|being|of|from|to|at|and|about|around|approximately|"
+    r"roughly|only|just|exactly|gives?|gets?|got|gave|equals?|rate|set|dataset|vs|versus)) ?$"
+)
+_OPERAND_BEFORE = re.compile(r"(?:\b(?:1|100%?|1\.0) ?[-−] ?|[ (\[]-|± ?|\+/- ?)$")
+_BOUND = re.compile(
+    r"(?:\b(?:over|above|below|under|than|at least|at most|within|up to|by)|(?<![-=>])[<>≤≥]=?) ?$"
+)
+_DIFFERENCE = re.compile(r" (?:points? )?(?:lower|higher|better|worse|more|less|fewer)\b")
+_LEVEL = re.compile(r"(?<=%) (?:confidence|significance|ci)\b(?! ?[:=])")
+_OPERAND = re.compile(r"(?:1|1\.0|100%?) ?[-−] ?[\d(a-z]")
+_SENTENCE_END = re.compile(r"(?<!i\.e)(?<!approx)(?<!vs)(?<!no)(?<!avg)(?<!ave)[.!?] ")
+
+
+class Reading(NamedTuple):
+    claims: list[Claim]  # one number, perhaps given in several forms
+    meaning: Meaning
+    bare: bool  # no unknown word stands before it, so a label further up may apply
+    announced: bool  # the words lead up to it, as in "is 0.03" and unlike "Python 3.11"
+
+
+class _Mention(NamedTuple):
+    texts: list[str]
+    start: int
+    end: int
+
+
+def readings(line: str) -> list[Reading]:
+    found, earlier = [], Meaning()
+    for sentence in _SENTENCE_END.split(plain(line)):
+        words = words_in(sentence)
+        for each in _read(sentence, words):
+            found.append(each._replace(meaning=each.meaning.otherwise(earlier)))
+        earlier = Meaning(meaning_of(words).dataset or earlier.dataset)
+    return found
+
+
+def _mentions(text: str, words: list[Word]) -> tuple[list[_Mention], list[Word]]:
+    """The numbers that could be results, and the words that other numbers have not used up."""
+    inside = {at for word in words for at in range(word.start, word.end)}
+    labels = {word.end: word for word in words if word.kind in ("aside", "veto", "validity")}
+    numbers = [found for found in _NUMBER.finditer(text) if found.start() not in inside]
+    mentions: list[_Mention] = []
+    spent = set()
+    for found in numbers:
+        start, end = found.span()
+        before = text[max(0, start - 80) : start]
+        link = before[len(re.sub(r"(?: level)? ?(?:[=:]|of)? ?$", "", before, count=1)) :]
+        label = labels.get(start - len(link))
+        is_setting = label and label.kind != "veto" and ":" not in link and len(numbers) > 1
+        if is_setting or not _could_be_result(found, before):
+            spent.add(label)
+            if re.search(r"(?:[:=]| is| was) ?$", before):
+                spent.update(_answered(words, mentions[-1].end if mentions else 0, start))
+        elif mentions and _SAME_AGAIN.fullmatch(text[mentions[-1].end : start]):
+            mentions[-1] = _Mention([*mentions[-1].texts, found[0]], mentions[-1].start, end)
+        else:
+            mentions.append(_Mention([found[0]], start, end))
+    return mentions, [word for word in words if word not in spent]
+
+
+def _answered(words: list[Word], start: int, end: int) -> list[Word]:
+    """In "the number of errors is 2 and the error rate is 0.05", the 2 uses up its own label."""
+    goes_on = any(word.kind == "quantity" and word.start > end for word in words)
+    return [word for word in words if goes_on and word.kind == "veto" and start <= word.start < end]
+
+
+def _could_be_result(found: re.Match[str], before: str) -> bool:
+    """Not a timing, a share of the data, a bound, a difference, an operand, or a count."""
+    text, (start, end) = found.string, found.span()
+    if any(after.match(text, end) for after in (_UNIT, _SHARE_OF_DATA, _DIFFERENCE, _LEVEL)):
+        return False
+    if _BOUND.search(before) or _OPERAND_BEFORE.search(before) or _OPERAND.match(text, start):
+        return False
+    if re.search(r"(?:errors|mistakes)[:= ]*$", before) and re.fullmatch(r"[1-9]\d*\.0", found[0]):
+        return False
+    if not found[0].isdigit():
+        return True
+    # `error rate: 0` is a result; `errors: 3` and `error rate on 38 samples` are not.
+    label = re.search(r"(?:rate|accuracy|percentage)[^:=\d]*(?:[:=]| is| was| of) ?$", before)
+    return bool(label and re.match(r" ?(?:$|[,.;)]|(?:for|on|and)\b)", text[end : end + 9]))
+
+
+def _read(text: str, all_words: list[Word]) -> Iterator[Reading]:
+    mentions, words = _mentions(text, all_words)
+    about_validity = any(word.kind == "validity" for word in all_words)
+    queued: dict[str, list[str]] = {}
+    shared: list[str] = []
+    running, start = Meaning(), 0
+    for index, mention in enumerate(mentions):
+        stop = mentions[index + 1].start if index + 1 < len(mentions) else len(text)
+        before = [word for word in words if start <= word.start < mention.start]
+        after = [word for word in words if mention.end <= word.start < stop]
+        bare, own = _is_bare(text, start, mention.start, before), meaning_of(before)
+        trailing, start = _trailing(text, mention.end, after, own)
+        own = own.otherwise(trailing)
+        if datasets := values_of(before, "dataset"):
+            shared = datasets
+        elif (
+            own.quantity and not queued.get("dataset") and len(mentions) - index == len(shared) > 1
+        ):
+            queued["dataset"] = [*shared]  # "…, and the false p-values are c and d"
+        for kind in ("dataset", "quantity", "k"):
+            if len(values := values_of(before, kind)) > 1 and not getattr(own, kind):
+                # "iris and ionosphere: a and b" shares them out; otherwise the nearest counts.
+                is_shared = len(mentions) - index >= len(values) and not after
+                queued[kind] = values if is_shared else values[-1:]
+            if queued.get(kind) and not getattr(own, kind):
+                own = own._replace(**{kind: queued[kind].pop(0)})
+        meaning = running = own.otherwise(running if bare else running._replace(quantity=""))
+        if len(mentions) == 1:  # "0.0263 is the error rate on iris"
+            meaning = meaning.otherwise(meaning_of(after))
+        if about_validity and meaning.quantity != FALSE_P:  # the error rate of prediction sets
+            meaning = meaning._replace(quantity=OTHER)
+        lead = text[max(0, mention.start - 60) : mention.start]
+        announced = bare or bool(trailing.quantity or _LEADS_TO_NUMBER.search(lead))
+        percent = True if re.search(r"\(%\)|in %", lead) else None
+        yield Reading([*_claims(mention.texts, percent)], meaning, bare, announced)
+
+
+def _claims(texts: list[str], percent: bool | None) -> Iterator[Claim]:
+    for text in texts:
+        with suppress(ValueError):  # hundreds of digits
+            yield parse_claim(re.sub(r" ?per ?cent", "%", text), percent)
+
+
+def _is_bare(text: str, start: int, end: int, words: list[Word]) -> bool:
+    edges = [start, *(edge for word in words for edge in (word.start, word.end)), end]
+    between = " ".join(text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))
+    return not _FILLER.sub("", between)
+
+
+def _trailing(text: str, end: int, after: list[Word], own: Meaning) -> tuple[Meaning, int]:
+    """The words that belong to the number before them, as in "3% error on iris", and their end."""
+    taken: list[Word] = []
+    for word in after:
+        gap = text[end : word.start]
+        if word.kind == "quantity":
+            belongs = not taken and bool(_FEW_WORDS.fullmatch(gap))
+        else:
+            belongs = bool(_TRAILS.fullmatch(re.sub(r"^ (?:rate|data ?set)", "", gap)))
+        labels_next = re.match(r"(?: rate)? ?[:=]| \d", text[word.end :])
+        if not belongs or labels_next or getattr(own, word.kind, True):
+            break
+        taken.append(word)
+        end = word.end
+    return meaning_of(taken), end

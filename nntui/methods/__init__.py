@@ -1,0 +1,1 @@
+"""A folder for each method, and its entry in `registry`. `method` says what a folder provides."""

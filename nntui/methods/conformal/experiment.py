@@ -1,0 +1,170 @@
+"""The assignment, stage by stage: load, split, neighbours, score, rank, average."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from nntui.datasets import Dataset, load
+from nntui.engine.arrays import Floats, Ints
+from nntui.engine.class_distances import TrainingSet
+from nntui.engine.conformal import full
+from nntui.engine.conformal.explanation import Explanation, explain
+from nntui.engine.conformal.full import Ranking
+from nntui.engine.conformal.predictions import Predictions
+from nntui.engine.conformal.ranks import draw_taus
+from nntui.engine.distances import Points
+from nntui.engine.measures import MEASURES, ZERO_OVER_ZERO, Measure
+from nntui.engine.neighbours import Neighbours, find_neighbours, require_enough
+from nntui.engine.scaling import scaled
+from nntui.engine.shares import Share, error_rate
+from nntui.engine.splits import Split, split_rows
+from nntui.engine.voting import Vote
+from nntui.options import SHARE, SWITCH, checked, decimal, one_of, option
+from nntui.progress import portion
+from nntui.runs import Run, Settings, distance_option, k_option, scale_option
+
+EPSILON = checked(decimal, lambda epsilon: 0 <= epsilon <= 1, "a number from 0 to 1")
+MOST_TABULATED = 600
+COURSE_DATASETS = ("iris", "ionosphere")
+
+
+@dataclass(frozen=True)
+class ConformalSettings(Settings):
+    test_size: float = option(0.25, "Test size", "The share of rows held out for testing.", SHARE)
+    stratify: bool = option(False, "Stratify", "Keep each class's share in both parts.", SWITCH)
+    k: int = k_option(1)
+    distance: str = distance_option()
+    scale: str = scale_option("none")
+    measure: str = option("ratio", "Measure", "The conformity measure.", one_of(MEASURES))
+    zero_over_zero: float = option(0.0, "0/0", "What 0/0 counts as.", one_of(ZERO_OVER_ZERO))
+    smoothed: bool = option(False, "Smoothed", "Break ties between scores at random.", SWITCH)
+    epsilon: float = option(0.05, "ε", "The significance level of the prediction sets.", EPSILON)
+
+    def departures(self) -> list[str]:
+        """The settings that make the four numbers differ from the assignment's."""
+        changed = (self.arguments([name]) for name in vars(self) if name not in ("seed", "epsilon"))
+        return [" ".join(words) for words in changed if words]
+
+    @property
+    def conformity(self) -> Measure:
+        return Measure(self.measure, self.zero_over_zero)
+
+
+SETTINGS = ConformalSettings()
+
+
+class Running(NamedTuple):
+    """The figures after some of the test samples."""
+
+    errors: Share
+    set_errors: Share
+    false_p_value: Share | None
+
+
+@dataclass(frozen=True, eq=False)
+class ConformalRun(Run):
+    settings: ConformalSettings
+    points: Points
+    split: Split
+    training: TrainingSet
+    neighbours: Neighbours
+    ranking: Ranking
+    taus: Floats | None
+
+    @cached_property
+    def truth(self) -> Ints:
+        return self.dataset.labels[self.split.test]
+
+    def vote(self, k: int) -> Vote:
+        return Vote.among(self.neighbours, self.training.labels, k)
+
+    @cached_property
+    def predicted(self) -> Ints:
+        return self.vote(self.settings.k).winners
+
+    @cached_property
+    def predictions(self) -> Predictions:
+        return Predictions(self.ranking.ranks, self.truth, self.taus)
+
+    def after(self, count: int) -> Running:
+        return Running(
+            error_rate(self.predicted[:count], self.truth[:count]),
+            self.predictions.set_errors(self.settings.epsilon, count),
+            self.predictions.average_false_p_value(count),
+        )
+
+    @cached_property
+    def final(self) -> Running:
+        return self.after(len(self.truth))
+
+    def errors_with(self, k: int) -> Share | None:
+        """The K-NN error rate, for a K up to 3 or up to the chosen one."""
+        if k > len(self.split.train):
+            return None
+        return error_rate(self.vote(k).winners, self.truth)
+
+    @cached_property
+    def mistakes(self) -> Ints:
+        return np.flatnonzero(self.predicted != self.truth)
+
+    @cached_property
+    def special_cases(self) -> Ints:
+        """The test samples that meet ∞, 0/0, a tied score, a tied neighbour or a tied vote."""
+        ranking, k = self.ranking, self.settings.k
+        edge = self.settings.conformity.is_edge_case(ranking.different, ranking.same)
+        return np.flatnonzero(
+            (edge | (ranking.ranks.equal > 1)).any(axis=1)
+            | self.neighbours.tied()[:, :k].any(axis=1)
+            | self.vote(k).tied
+        )
+
+    def explain(self, sample: int) -> Explanation:
+        one = slice(sample, sample + 1)
+        return explain(
+            self.training,
+            self.points[self.split.test[one]],
+            self.settings.conformity,
+            self.ranking.of(one),
+            None if self.taus is None else self.taus[one],
+            np.arange(self.training.n_classes),
+        )
+
+
+@lru_cache(maxsize=4)
+def points_of(dataset: Dataset, scale: str, distance: str) -> Points:
+    """Scaling over all rows, without their labels, keeps the samples exchangeable."""
+    points = Points.of(scaled(dataset.features, scale), distance)
+    return points.tabulated() if len(points) <= MOST_TABULATED else points
+
+
+@lru_cache(maxsize=4)
+def is_course_data(dataset: Dataset) -> bool:
+    """Judged by content: a student's own copy counts, and another file called iris does not."""
+    return any(
+        np.array_equal(dataset.features, each.features)
+        and np.array_equal(dataset.labels, each.labels)
+        for each in map(load, COURSE_DATASETS)
+    )
+
+
+def split_of(dataset: Dataset, settings: ConformalSettings) -> Split:
+    strata = dataset.labels if settings.stratify else None
+    return dataset.split or split_rows(len(dataset), settings.seed, settings.test_size, strata)
+
+
+def run(dataset: Dataset, settings: ConformalSettings) -> ConformalRun:
+    points = points_of(dataset, settings.scale, settings.distance)
+    split = split_of(dataset, settings)
+    require_enough(settings.k, len(split.train))
+    train, test, labels = points[split.train], points[split.test], dataset.labels[split.train]
+    with portion(0, 0.15):
+        # One more than vote, to see a tie for the last place.
+        neighbours = find_neighbours(test, train, max(settings.k + 1, 3))
+    with portion(0.15, 0.6):
+        training = full.prepare(train, labels, len(dataset.classes))
+    with portion(0.6, 1):
+        ranking = full.rank(training, test, settings.conformity)
+    taus = draw_taus(settings.seed, len(test)) if settings.smoothed else None
+    return ConformalRun(dataset, settings, points, split, training, neighbours, ranking, taus)

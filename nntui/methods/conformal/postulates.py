@@ -1,0 +1,144 @@
+"""The working for each postulated label, and the training scores that the test sample moved."""
+
+from rich.text import Text
+
+from nntui.engine.conformal.explanation import Postulate
+from nntui.methods.conformal import wording
+from nntui.methods.conformal.step import WORKING, ConformalStep
+from nntui.methods.shared.neighbours import coordinates
+from nntui.text import counted, number
+from nntui.views.lines import BLOCKS, Piece, badge, bar, clickable, line, name_of, wrap
+from nntui.views.panel import Body, Grid, Panel, Prose
+
+ALL_SCORES = 12  # up to this many training samples, every score is listed
+MOST_CHANGES = 60
+
+
+def working_panel(view: ConformalStep) -> Panel:
+    postulates, chosen, measure = view.explanation.postulates, view.chosen, view.measure
+    kept = view.explanation.prediction_set(view.run.settings.epsilon)
+
+    def entry(each: Postulate, bar_width: int) -> list[Piece]:
+        def part(name: str, text: str, style: str = "") -> Text:
+            # Other labels' distances mirror this one's, so they are hidden along with it.
+            if each is chosen:
+                return view.part(name, (text, style))
+            return line(("·", "muted") if name in view.hidden else (text, style))
+
+        different, same = part("d", number(each.different)), part("s", number(each.same))
+        formula = wording.FORMULAS[measure.name].split()
+        pieces = [{"d": different, "s": same}.get(word, line(word)) for word in formula]
+        in_set = each.label in kept and "set" not in view.hidden
+        return [
+            ("▸" if each is chosen else " ", "accent"),
+            badge(view.dataset, each.label, 12),
+            Text(" ").join(pieces),
+            part("score", number(each.score), "warning" if each.edge_case else ""),
+            part("rank", f"{each.rank}/{each.total}"),
+            part("p_value", number(each.p_value), "strong"),
+            ("" if "p_value" in view.hidden else bar(each.p_value, bar_width), "accent"),
+            ("in the set" if in_set else "", "good"),
+        ]
+
+    def draw(width: int, height: int) -> Body:
+        secret = {*view.hidden} & {*WORKING[:-1]}
+        below = [] if secret else [*_sentence(view, width), _strip(view, width)]
+        room = max(height - 1 - len(below), 2)
+        first = min(max(0, chosen.label - room // 2), max(0, len(postulates) - room))
+        shown = postulates[first : first + room]
+        header = ["", "label", wording.FORMULAS[measure.name], "score", "rank", "p-value", "", ""]
+        rows = [entry(each, max(4, min(20, width - 72))) for each in shown]
+        moves = [f"move_focus({each.label - chosen.label})" for each in shown]
+        table = Grid(header, rows, "<<>>>><<", gap=None, actions=moves)
+        spare = height - 1 - len(rows) - len(below)
+        gap = [line()] if spare > 0 else []
+        return [table, *gap, *below[:-1], *gap * (spare > 1), *below[-1:]]
+
+    note = "d: nearest of a different class · s: nearest of the same class"
+    many = f" ({chosen.label + 1} of {len(postulates)})" if len(postulates) > 3 else ""
+    return Panel(f"Suppose its label is…{many}", draw, note)
+
+
+def _sentence(view: ConformalStep, width: int) -> list[Text]:
+    chosen, name = view.chosen, name_of(view.dataset, view.chosen.label)
+    standing = wording.standing(chosen, view.explanation.tau)
+    if not chosen.edge_case:
+        return wrap(f"{wording.nearness(chosen, name)} {standing}", width)
+    rule, reason = wording.edge_case(chosen, view.measure, name)
+    return wrap(line((f"{rule}:", "callout"), f" {reason} {standing}"), width)
+
+
+def _strip(view: ConformalStep, width: int) -> Text:
+    """All n + 1 scores as a histogram, with the test sample's place among them."""
+    changed = counted(len(view.chosen.rescoring.changed), "score")
+    tail = clickable(line((f"   {changed} changed", "warning")), "swap")
+    low, high = view.chosen.histogram(max(4, min(48, width - 18 - tail.cell_len)))
+    tallest = max(1, *low, *high)
+
+    def bars(counts: list[int]) -> str:
+        return "".join(BLOCKS[7 * count // tallest] if count else " " for count in counts)
+
+    return line(
+        ("strange ", "muted"),
+        (bars(low), "accent"),
+        ("◎", "test"),
+        (bars(high), "muted"),
+        (" typical", "muted"),
+        tail,
+    )
+
+
+def changes_panel(view: ConformalStep) -> Panel:
+    chosen, train = view.chosen, view.run.split.train
+    rescoring = chosen.rescoring
+    before, after, changed = rescoring.before, rescoring.after, rescoring.changed
+    every = len(train) <= ALL_SCORES
+    shown = train.argsort().tolist() if every else changed[:MOST_CHANGES].tolist()
+    solved = "rank" not in view.hidden
+
+    def change(old: float, new: float, moved: bool) -> Text:
+        if not moved or old == new:
+            return line(number(old))
+        fresh = view.part("changes", (number(new), "warning"))
+        return line((f"{number(old)} → ", "muted"), fresh)
+
+    def entry(at: int, width: int) -> list[Piece]:
+        moved = at in changed[:MOST_CHANGES] and "changes" not in view.hidden
+        crossed = rescoring.counted[at] != rescoring.counted_before[at]
+        counts = "tie" if rescoring.tied[at] else "yes" if rescoring.counted[at] else "no"
+        return [
+            (str(train[at]), "highlight" if train[at] == view.training_row else ""),
+            badge(view.dataset, int(view.run.training.labels[at]), 10 if width >= 70 else 0),
+            coordinates(view, train[at]) if every else "",
+            change(before.different[at], after.different[at], moved),
+            change(before.same[at], after.same[at], moved),
+            change(before.score[at], after.score[at], moved),
+            ((f"now {counts}", "callout") if crossed else (counts, "")) if solved else "",
+        ]
+
+    def draw(width: int, height: int) -> Body:
+        if not shown:
+            text = (
+                "No training score changed: the test sample is not the new nearest neighbour of "
+                "any training sample, as far as this measure looks."
+            )
+            return Prose(text)
+        place = "at" * every * (view.plane.width <= 2)
+        header = ["row", "", place, "d", "s", "score", "≤ ◎'s?" * solved]
+        rows = [entry(at, width) for at in shown]
+        if every and "changes" not in view.hidden:
+            parts = [("d", chosen.different), ("s", chosen.same), ("score", chosen.score)]
+            own = [view.result(name, number(value)) for name, value in parts]
+            label = badge(view.dataset, chosen.label, 10 if width >= 70 else 0)
+            at, itself = coordinates(view, view.row), "itself" * solved
+            rows.append([("◎", "test"), label, at, *own, itself])
+        table = Grid(header, rows, "><>>>><", gap=None)
+        more = len(changed) - len(shown)
+        return [table, *[line((f"and {more:,} more", "muted"))] * (more > 0)]
+
+    name = name_of(view.dataset, chosen.label)
+    title = f"Adding it as {name} changed {counted(len(changed), 'training score')}"
+    note = f"◎ scores {number(chosen.score)}; {rescoring.crossed} moved past it" if solved else ""
+    if "changes" in view.hidden:
+        title = "The training scores before ◎ joins them"
+    return Panel(title, draw, note, pinned=1)

@@ -1,0 +1,147 @@
+"""The summary of the assignment: its four numbers, and the pages that back them up."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from nntui.methods.conformal import charts
+from nntui.methods.conformal.experiment import ConformalRun, is_course_data
+from nntui.methods.conformal.studies import validity_of
+from nntui.report.blocks import (
+    Block,
+    Figure,
+    Figures,
+    Heading,
+    Page,
+    Paragraph,
+    Table,
+    both,
+    decimal,
+    fraction,
+)
+from nntui.report.common import sample_records, settings_line
+from nntui.report.summary import Record
+from nntui.runs import BIRTHDAYS
+from nntui.text import brief, listing, number, percent
+
+EPSILONS = (0.01, 0.05, 0.1, 0.2)
+Runs = Sequence[ConformalRun]
+
+
+def fields(run: ConformalRun) -> Record:
+    errors, _, false_p = run.final
+    with_1, with_3 = run.errors_with(1), run.errors_with(3)
+    checked = validity_of(run, _epsilons(run))
+    return {
+        "n_train": len(run.split.train),
+        "n_test": len(run.split.test),
+        "errors": errors.part,
+        "error_rate": errors.value,
+        "average_false_p_value": false_p and false_p.value,
+        "average_false_p_value_exact": fraction(false_p) if false_p and run.taus is None else None,
+        "error_rate_k1": with_1 and with_1.value,
+        "error_rate_k3": with_3 and with_3.value,
+        "assignment_settings": not _departures([run]),
+        "departures": _departures([run]),
+        "labels": list(run.dataset.classes),
+        "validity": {
+            "epsilon": checked.epsilons.tolist(),
+            "error_rate": checked.error_rate.tolist(),
+            "mean_set_size": checked.mean_set_size.tolist(),
+        },
+    }
+
+
+def samples(run: ConformalRun) -> list[Record]:
+    records = sample_records(run, run.split.test.tolist(), run.predicted.tolist())
+    p_values = run.predictions.p_values.tolist()
+    return [record | {"p_values": row} for record, row in zip(records, p_values, strict=True)]
+
+
+def pages(runs: Runs) -> list[Page]:
+    first = Page("Numbers", lambda: _numbers(runs) + _validity_table(runs), plots=False)
+    return [first, *charts.pages(runs)]
+
+
+def every_seed(runs: Runs) -> list[Block]:
+    """The marker's answer key: one row for each birthday."""
+    by_seed = [list(group) for _, group in groupby(runs, lambda run: run.settings.seed)]
+    header = ["seed"]
+    for run in by_seed[0]:
+        header += [f"{run.dataset.name} error", "K = 3", f"{run.dataset.name} false p"]
+    rows = [[f"{group[0].settings.seed:04d}"] for group in by_seed]
+    for row, group in zip(rows, by_seed, strict=True):
+        for run in group:
+            row += map(decimal, (run.final.errors, run.errors_with(3), run.final.false_p_value))
+    return [*_warning(runs), Heading("Answer key for every birthday"), Table(header, rows)]
+
+
+def _epsilons(run: ConformalRun) -> list[float]:
+    return sorted({*EPSILONS, run.settings.epsilon})
+
+
+def _departures(runs: Runs) -> list[str]:
+    datasets = dict.fromkeys(run.dataset for run in runs)
+    others = [f"--dataset {each.name}" for each in datasets if not is_course_data(each)]
+    return [*runs[0].settings.departures(), *others]
+
+
+def _warning(runs: Runs) -> list[Block]:
+    if not (departures := _departures(runs)):
+        return []
+    text = f"Not the assignment's numbers: it does not use {listing(departures, 'or')}."
+    return [Paragraph(text, warning=True)]
+
+
+def _figures(run: ConformalRun) -> list[Figure]:
+    errors, _, false_p = run.final
+    notes = [
+        f"{percent(1 - errors.value, 2)} correct",
+        f"K = 1: {decimal(run.errors_with(1))}   K = 3: {decimal(run.errors_with(3))}",
+    ]
+    name, pairs = run.dataset.name, run.predictions.false_pairs
+    meaning = [f"the mean of {pairs:,} p-values", "of wrong labels; lower is better"]
+    meaning = meaning if false_p else ["there is only one label"]
+    return [
+        Figure.of(name, "test error rate", errors, notes),
+        Figure.of(name, "average false p-value", false_p, meaning),
+    ]
+
+
+def _numbers(runs: Runs) -> list[Block]:
+    seed, blocks = runs[0].settings.seed, _warning(runs)
+    four = not blocks and len(runs) == 2
+    if not blocks and seed not in BIRTHDAYS:
+        text = f"Seed {seed} is not a birthday. Give yours as DDMM: --seed, or b in the stepper."
+        blocks.append(Paragraph(text, warning=True))
+    return [
+        *blocks,
+        Heading(f"{'The four numbers' if four else 'Results'} for seed {seed}"),
+        Figures([figure for run in runs for figure in _figures(run)]),
+        settings_line(runs[0]),
+    ]
+
+
+def _validity_table(runs: Runs) -> list[Block]:
+    sizes = [
+        [
+            run.dataset.name,
+            str(len(run.split.train)),
+            str(len(run.split.test)),
+            percent(1 - run.final.errors.value, 2),
+            both(run.errors_with(1)),
+            both(run.errors_with(3)),
+        ]
+        for run in runs
+    ]
+    validity = [
+        [run.dataset.name, brief(epsilon, 6), number(errors, 4), number(size, 2)]
+        + [percent(share) for share in shares]
+        for run in runs
+        for epsilon, errors, size, *shares in zip(*validity_of(run, _epsilons(run)), strict=True)
+    ]
+    header = ["data set", "ε", "error rate", "mean set size", "empty", "single", "many"]
+    return [
+        Table(["data set", "train", "test", "correct", "error, K = 1", "error, K = 3"], sizes),
+        Heading("Validity: sets should miss the true label at a rate of about ε or less"),
+        Table(header, validity),
+    ]

@@ -1,0 +1,77 @@
+"""Where the stepper stands in a conformal run: a test sample, and a postulated label."""
+
+from nntui.engine.conformal.explanation import Explanation, Postulate
+from nntui.engine.neighbours import Neighbours, neighbours_at
+from nntui.errors import InputError
+from nntui.methods.conformal.experiment import ConformalRun
+from nntui.methods.shared.neighbours import LISTED
+from nntui.views.base import Place, View
+
+WORKING = ("d", "s", "score", "rank", "p_value", "set")  # each gives the next away
+
+
+class ConformalStep(View):
+    run: ConformalRun
+
+    def __init__(self, run: ConformalRun) -> None:
+        super().__init__(run)
+        self.measure = run.settings.conformity
+        self.label: int | None = None  # none chosen: follow the sample's most telling label
+        self.training_row: int | None = None  # one that a lesson points at
+        self._explained: tuple[int, Explanation] | None = None
+
+    @property
+    def count(self) -> int:
+        return len(self.run.split.test)
+
+    @property
+    def row(self) -> int:
+        return int(self.run.split.test[self.position])
+
+    @property
+    def explanation(self) -> Explanation:
+        if self._explained is None or self._explained[0] != self.position:
+            self._explained = self.position, self.run.explain(self.position)
+        return self._explained[1]
+
+    @property
+    def chosen(self) -> Postulate:
+        postulates = self.explanation.postulates
+        if self.label is not None:
+            return postulates[self.label]
+        truth = postulates[self.run.truth[self.position]]
+        special = (each for each in (truth, *postulates) if each.edge_case or each.equal > 1)
+        return next(special, truth)
+
+    @property
+    def neighbours(self) -> Neighbours:
+        listed = max(LISTED, self.run.settings.k + 1)
+        return neighbours_at(self.explanation.distances[None], listed)
+
+    @property
+    def training_position(self) -> int:
+        train = self.run.split.train.tolist()
+        if self.training_row not in train:
+            raise InputError("set `row` to the row number of a training sample")
+        return int(train.index(self.training_row))
+
+    def point_at(self, label: int | None, row: int | None) -> None:
+        self.label, self.training_row = label, row
+
+    def go_to(self, position: int) -> None:
+        super().go_to(position)
+        self.label = None
+
+    def open_at(self, place: Place) -> None:
+        super().open_at(place)
+        self.label = None if place.focus is None else place.focus - 1
+
+    @property
+    def focus(self) -> int | None:
+        return self.label
+
+    def focus_on(self, index: int) -> None:
+        self.label = self._among(index, len(self.dataset.classes))
+
+    def move_focus(self, by: int) -> None:
+        self.label = (self.chosen.label + by) % len(self.dataset.classes)

@@ -1,0 +1,100 @@
+"""Further experiments around one conformal run: online, other measures, other K, other seeds."""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from nntui.engine.arrays import Floats, Ints
+from nntui.engine.conformal import full
+from nntui.engine.conformal.cost import Cost, incremental_cost, naive_cost
+from nntui.engine.conformal.online import online_p_values
+from nntui.engine.conformal.predictions import prediction_sets
+from nntui.engine.conformal.ranks import draw_taus
+from nntui.engine.conformal.validity import Validity, validity
+from nntui.engine.measures import MEASURES
+from nntui.engine.neighbours import find_neighbours
+from nntui.engine.shares import error_rate
+from nntui.engine.voting import Vote
+from nntui.methods.conformal.experiment import ConformalRun, Running, run
+from nntui.progress import tracked
+from nntui.runs import BIRTHDAYS
+
+LARGEST_K = 25
+
+
+def validity_of(base: ConformalRun, epsilons: list[float]) -> Validity:
+    return validity(base.predictions.p_values, base.truth, np.array(epsilons))
+
+
+def online_errors(base: ConformalRun, shuffled: bool = True) -> Ints:
+    """The running count of sets that missed the true label, as all the rows arrive in turn."""
+    settings, count = base.settings, len(base.dataset)
+    order = np.random.RandomState(settings.seed).permutation(count)
+    order = order if shuffled else np.arange(count)
+    taus = draw_taus(settings.seed, count) if settings.smoothed else None
+    labels = base.dataset.labels[order]
+    p_values = online_p_values(base.points[order], labels, settings.conformity, taus)
+    return np.cumsum(~prediction_sets(p_values, settings.epsilon))
+
+
+def under_each_measure(base: ConformalRun) -> list[ConformalRun]:
+    test = base.points[base.split.test]
+
+    def under(measure: str) -> ConformalRun:
+        if measure == base.settings.measure:
+            return base
+        settings = replace(base.settings, measure=measure)
+        ranking = full.rank(base.training, test, settings.conformity)
+        return replace(base, settings=settings, ranking=ranking)
+
+    return tracked(under, list(MEASURES))
+
+
+def error_rates_by_k(base: ConformalRun) -> Floats:
+    """For K = 1, 2, … up to `LARGEST_K` or the size of the training set."""
+    training = base.training
+    found = find_neighbours(base.points[base.split.test], training.points, LARGEST_K)
+    votes = (Vote.among(found, training.labels, k + 1) for k in range(found.positions.shape[1]))
+    return np.array([error_rate(vote.winners, base.truth).value for vote in votes])
+
+
+class Standing(NamedTuple):
+    """One run's figure among those of all birthdays."""
+
+    own: float
+    all: Floats
+
+    @property
+    def lower(self) -> int:
+        return int(np.count_nonzero(self.all < self.own))
+
+    @property
+    def higher(self) -> int:
+        return int(np.count_nonzero(self.all > self.own))
+
+    @property
+    def spread(self) -> tuple[float, float, float]:
+        return float(self.all.min()), float(self.all.mean()), float(self.all.max())
+
+
+@lru_cache(maxsize=2)  # a lesson asks for the chart and for its figures
+def among_birthdays(base: ConformalRun) -> tuple[Standing, Standing | None]:
+    """Where the error rate and the average false p-value stand among all 366."""
+
+    def figures(seed: int) -> Running:
+        return run(base.dataset, replace(base.settings, seed=seed)).final
+
+    results, own = tracked(figures, BIRTHDAYS), base.final
+    errors = Standing(own.errors.value, np.array([each.errors.value for each in results]))
+    false_p = np.array([each.false_p_value.value for each in results if each.false_p_value])
+    return errors, own.false_p_value and Standing(own.false_p_value.value, false_p)
+
+
+@lru_cache(maxsize=2)
+def costs(base: ConformalRun) -> tuple[Cost, Cost]:
+    """The distances that the naive and the incremental predictor measure."""
+    job = base.points, base.dataset.labels, base.split, base.training.n_classes
+    measure = base.settings.conformity
+    return naive_cost(*job, measure), incremental_cost(*job, measure)

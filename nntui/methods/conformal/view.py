@@ -1,0 +1,138 @@
+"""The conformal predictor, one test sample at a time."""
+
+import numpy as np
+from rich.text import Text
+
+from nntui.methods.conformal import wording
+from nntui.methods.conformal.overviews import OVERVIEWS
+from nntui.methods.conformal.postulates import changes_panel, working_panel
+from nntui.methods.conformal.step import WORKING, ConformalStep
+from nntui.methods.shared.neighbours import neighbours_panel
+from nntui.plots.chart import Chart, Series, class_role
+from nntui.report.blocks import decimal, fraction, fraction_first
+from nntui.text import brief
+from nntui.views.base import Jump
+from nntui.views.lines import badge, line, sparkline, verdict
+from nntui.views.panel import Body, Panel, Prose, chart_panel
+from nntui.views.scatter import Mark, scatter
+
+
+class ConformalView(ConformalStep):
+    unit = "test sample"
+    detail_name = "changes"
+    focus_name = "label"
+    more_panels = tuple(OVERVIEWS)
+    parts = (
+        *("nearest", "distances", "prediction", "marks", "changes", *WORKING),
+        *("truth", "errors", "false_p_value", "naive", "incremental"),
+    )
+    about = (
+        "◎ is a test sample, and Nearest Neighbour gives it the label of the nearest training "
+        "sample. The conformal predictor tries each label in turn: it adds the sample with that "
+        "label and scores all n + 1 samples. The p-value is the share of scores that are no higher "
+        "than the test sample's. A small one says that the label would make the sample strange. "
+        "The set keeps the labels with p > ε, and misses the true one about ε of the time."
+    )
+
+    def panel(self, slot: str) -> Panel:
+        return OVERVIEWS[slot](self) if slot in OVERVIEWS else super().panel(slot)
+
+    def heading(self) -> str:
+        settings = self.run.settings
+        changed = [each.removeprefix("--") for each in settings.departures()]
+        others = [each for each in changed if not each.startswith("k ")]
+        return " · ".join([f"{settings.k}-NN", f"ε {brief(settings.epsilon, 6)}", *others])
+
+    def jumps(self) -> tuple[Jump, Jump]:
+        return (
+            Jump("error", self.run.mistakes.tolist()),
+            Jump("∞, 0/0 or tie", self.run.special_cases.tolist()),
+        )
+
+    def plot(self) -> Panel:
+        train, labels, chosen = self.run.split.train, self.run.training.labels, self.chosen
+        marks = [Mark(self.row, "◎", "test", "test")]
+        for glyph, meaning, at in (
+            ("s", "same", chosen.nearest_same),
+            ("d", "different", chosen.nearest_different),
+        ):
+            if at is not None and not {glyph, "nearest", "marks"} & {*self.hidden}:
+                marks.append(Mark(train[at], glyph, f"on_{class_role(labels[at])}", meaning))
+        if self.training_row is not None:
+            marks.append(Mark(self.training_row, "▸", "highlight", f"row {self.training_row}"))
+        return scatter(self, train, marks)
+
+    def table(self) -> Panel:
+        train, k = self.run.split.train, self.run.settings.k
+        return neighbours_panel(self, self.row, train, self.neighbours, k)
+
+    def working(self) -> Panel:
+        return working_panel(self)
+
+    def detail(self) -> Panel:
+        return changes_panel(self)
+
+    def prediction_set(self) -> Text:
+        epsilon = self.run.settings.epsilon
+        kept = self.explanation.prediction_set(epsilon)
+        names = [badge(self.dataset, label, 10) for label in kept[:3]]
+        members = Text(", ").join(names + [line("…")] * (len(kept) > 3))
+        meaning = wording.set_meaning(len(kept), len(self.dataset.classes))
+        return line(
+            (f"Set at ε {brief(epsilon, 6)}  ", "muted"),
+            self.part("set", "{", members, "}"),
+            "" if "set" in self.hidden else f"  {meaning}",
+        )
+
+    def outcome(self) -> Panel:
+        run, at = self.run, self.position
+        truth, so_far = int(run.truth[at]), run.after(at + 1)
+        right = run.predicted[at] == truth
+        held = truth in self.explanation.prediction_set(run.settings.epsilon)
+        of_vote = verdict(right, f"{run.settings.k}-NN is {'right' if right else 'wrong'}")
+        of_set = verdict(held, f"the set {'holds' if held else 'misses'} it")
+        revealed = self.part("truth", badge(self.dataset, truth), "  ", of_vote, "  ", of_set)
+        errors = self.result("errors", fraction_first(so_far.errors))
+        false_p = self.result("false_p_value", decimal(so_far.false_p_value))
+        recent = run.predictions.true_p_values[max(0, at - 59) : at + 1].tolist()
+
+        def draw(width: int, height: int) -> Body:
+            head = [self.prediction_set(), line(("True label  ", "muted"), revealed)]
+            if height < 6:
+                figures = line((f"{run.settings.k}-NN errors ", "muted"), errors)
+                figures = line(figures, ("  Avg false p ", "muted"), false_p)
+                room = width - figures.cell_len - 10
+                spark = line(("  True p ", "muted"), (sparkline(recent[-room:], 1), "accent"))
+                return [*head, line(figures, spark if room > 3 and not self.hidden else "")]
+            true_p = sparkline(recent[-max(1, width - 32) :], 1)
+            certainty = "" if "set" in self.hidden else wording.certainty(self.explanation)
+            return [
+                Prose(head[0]),
+                line((certainty, "muted")),
+                head[1],
+                line(),
+                line(("Error rate so far              ", "muted"), errors),
+                line(("Average false p-value so far   ", "muted"), false_p),
+                line(("Sets that missed the label     ", "muted"), fraction(so_far.set_errors)),
+                line(("p-values of the true labels    ", "muted"), (true_p, "accent")),
+            ]
+
+        return Panel("Outcome", draw)
+
+    def trend(self) -> Panel:
+        seen = self.position + 1
+        steps, averages = np.arange(1, seen + 1), self.run.predictions.running_false_p_values[:seen]
+        series = [
+            Series(
+                "points",
+                steps,
+                self.run.predictions.true_p_values[:seen],
+                "class0",
+                "●",
+                "true label",
+            ),
+            Series("line", steps[: len(averages)], averages, "class1", label="average false"),
+        ]
+        title = "p-values so far"
+        limits = (0, self.count)
+        return chart_panel(Chart(title, "sample", "p", series, limits, (0, 1), whole_x=True))

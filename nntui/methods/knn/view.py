@@ -1,0 +1,187 @@
+"""K-NN trials, one test sample at a time."""
+
+from dataclasses import replace
+
+import numpy as np
+from rich.text import Text
+
+from nntui.errors import InputError
+from nntui.methods.knn.experiment import KnnRun, Neighbourhood, ScaledTrial
+from nntui.methods.knn.report import accuracy_chart
+from nntui.methods.shared.neighbours import LISTED, neighbours_panel
+from nntui.report.blocks import fraction_first
+from nntui.text import brief, counted, number, percent, shortened
+from nntui.views.base import Jump, View
+from nntui.views.formulas import LABEL_WIDTH, fitted, labelled, term, vector
+from nntui.views.lines import Piece, badge, bar, line, verdict
+from nntui.views.panel import Body, Grid, Panel, Prose, chart_panel
+from nntui.views.scatter import Mark, Solid, scatter
+
+MOST_FEATURES = 20
+SCALINGS = {"minmax": "(x − min)/range", "zscore": "(x − mean)/sd"}
+
+
+class KnnView(View):
+    run: KnnRun
+    unit = "test sample"
+    detail_name = "scaling"
+    focus_name = "epoch"
+    parts = ("nearest", "distances", "prediction", "scaled", "truth", "accuracy")
+    about = (
+        "Each epoch splits the rows 80/20 with a new seed, and scales them by the training rows "
+        "alone. The K nearest training samples, solid in the plot, vote on each test sample "
+        "◎. The panel on scaling shows which features decide the distances, with scaling and "
+        "without. The result is the mean accuracy over all the epochs."
+    )
+
+    def __init__(self, run: KnnRun) -> None:
+        super().__init__(run)
+        self.k, self.scale = run.settings.k, run.settings.scale
+        self.other_scale = "minmax" if self.scale == "none" else "none"
+        self.size: int = run.right.shape[1]
+        self.epoch = -1
+        self.go_to(0)
+
+    @property
+    def count(self) -> int:
+        return self.run.right.size
+
+    def go_to(self, position: int) -> None:
+        super().go_to(position)
+        epoch, self.sample = divmod(self.position, self.size)
+        if epoch != self.epoch:
+            self.epoch, self.trial = epoch, self.run.trials[epoch]
+            self.scaled = ScaledTrial(self.run, self.trial, self.scale)
+            self.plane = replace(self.plane, features=self.scaled.features)
+            self._other_scaled: ScaledTrial | None = None
+        self.row = int(self.trial.split.test[self.sample])
+        self._near: Neighbourhood | None = None
+
+    def move_focus(self, by: int) -> None:
+        self.go_to((self.position + by * self.size) % self.count)
+
+    @property
+    def near(self) -> Neighbourhood:
+        self._near = self._near or self.scaled.neighbourhood(self.row, LISTED)
+        return self._near
+
+    @property
+    def near_otherwise(self) -> Neighbourhood:
+        self._other_scaled = self._other_scaled or ScaledTrial(
+            self.run, self.trial, self.other_scale
+        )
+        return self._other_scaled.neighbourhood(self.row, self.k)
+
+    def heading(self) -> str:
+        return f"{self.k}-NN · epoch {self.epoch + 1} of {len(self.run.trials)}"
+
+    def jumps(self) -> tuple[Jump, Jump]:
+        return (
+            Jump("error", np.flatnonzero(~self.run.right).tolist()),
+            Jump("epoch's end", range(self.size - 1, self.count, self.size)),
+        )
+
+    def plot(self) -> Panel:
+        secret = {"nearest", "prediction"} & {*self.hidden}
+        solid = None if secret else Solid(self.near.voters, "voters")
+        marks = [Mark(self.row, "◎", "test", "test")]
+        return scatter(self, self.trial.split.train, marks, solid=solid)
+
+    def table(self) -> Panel:
+        return neighbours_panel(
+            self, self.row, self.trial.split.train, self.near.neighbours, self.k
+        )
+
+    def _formula(self, room: int) -> str:
+        distance, gaps = self.run.settings.distance, self.near.gaps
+        if distance == "cosine":
+            return "1 − cos(the angle between them)"
+        power = "²" * (distance == "euclidean")
+        total = fitted([brief(gap) + power for gap in gaps[:12]], " + ", room - 3, len(gaps))
+        return f"√({total})" if power else total
+
+    def working(self) -> Panel:
+        near, scaled = self.near, self.scaled
+        raw, own, nearest = (
+            self.dataset.features[self.row],
+            scaled.features[self.row],
+            near.voters[0],
+        )
+        votes = [line(f"{n} for ", badge(self.dataset, label, 12)) for label, n in near.tally]
+        vote = self.part("prediction", Text(", ").join(votes[:3]), ", …" * (len(votes) > 3))
+        distance = number(near.neighbours.distances[0, 0]), "strong"
+
+        def draw(width: int, height: int) -> Body:
+            room = width - LABEL_WIDTH
+            scaling = [labelled("scaling", "none: each feature counts in its own units")]
+            if self.scale != "none":
+                numbers = f"({brief(raw[0])} − {term(scaled.offset)})/{brief(scaled.spread)}"
+                first = (
+                    self.part("scaled", brief(own[0])),
+                    (", and so on" * (len(raw) > 1), "muted"),
+                )
+                scaling = [
+                    labelled("scaling", f"{SCALINGS[self.scale]} = {numbers} = ", *first),
+                    labelled("scaled", self.part("scaled", vector(own, room))),
+                ]
+            place, formula = vector(scaled.features[nearest], room - 14), self._formula(room - 11)
+            return [
+                labelled("sample", vector(raw, room)),
+                *scaling,
+                labelled("nearest", self.part("nearest", f"row {nearest}, at {place}")),
+                labelled("distance", self.part("distances", formula, " = ", distance)),
+                labelled("vote", vote),
+            ]
+
+        title = f"Row {self.row}: test sample {self.sample + 1} of this epoch's {self.size}"
+        return Panel(title, draw)
+
+    def detail(self) -> Panel:
+        def draw(width: int, height: int) -> Body:
+            try:
+                both = {self.scale: self.near, self.other_scale: self.near_otherwise}
+            except InputError as error:
+                return Prose(f"With --scale {self.other_scale}, {error}")
+            unscaled, scaled = both.pop("none"), both.popitem()[1]
+            room = max(2, (width - 34) // 2)
+            winners = [
+                self.part(
+                    "prediction",
+                    badge(self.dataset, each.tally[0][0], room + 4),
+                )
+                for each in (unscaled, scaled)
+            ]
+            rows: list[list[Piece]] = [[("predicts", "muted"), *winners]]
+            for at in np.argsort(-unscaled.shares, kind="stable")[:MOST_FEATURES]:
+                shares = [float(each.shares[at]) for each in (unscaled, scaled)]
+                cells = [
+                    line(f"{percent(s, 0):>4} ", (bar(s, room).ljust(room), "accent"))
+                    for s in shares
+                ]
+                rows.append([shortened(self.dataset.feature_names[at], 16), *cells])
+            return Grid(["", "unscaled", "scaled"], rows, "<<<")
+
+        return Panel("Each feature's share of the distances to the voters", draw, pinned=2)
+
+    @property
+    def epochs_done(self) -> int:
+        return (self.position + 1) // self.size
+
+    def outcome(self) -> Panel:
+        right, done = bool(self.run.right[self.epoch, self.sample]), self.epochs_done
+        truth = badge(self.dataset, self.dataset.labels[self.row])
+        judged = verdict(right, f"{self.k}-NN is {'right' if right else 'wrong'}")
+        accuracy = fraction_first(self.run.accuracy_so_far(self.epoch, self.sample + 1))
+        lines = [
+            line(("True label  ", "muted"), self.part("truth", truth, "  ", judged)),
+            line(("Accuracy in this epoch so far  ", "muted"), self.result("accuracy", accuracy)),
+        ]
+        if done:
+            mean = self.result("accuracy", number(self.run.mean_accuracy(done), 4))
+            lines.append(
+                line((f"Mean accuracy of {counted(done, 'epoch')}".ljust(31), "muted"), mean)
+            )
+        return Panel("Outcome", lines)
+
+    def trend(self) -> Panel:
+        return chart_panel(accuracy_chart("Accuracy of each epoch", self.run, self.epochs_done))

@@ -1,0 +1,55 @@
+"""Light and dark colours. The classes' follow the Okabe–Ito palette, safe for colour blindness."""
+
+from typing import NamedTuple
+
+
+class Palette(NamedTuple):
+    background: str
+    surface: str
+    text: str
+    muted: str
+    faint: str
+    accent: str
+    good: str
+    bad: str
+    warning: str
+    classes: tuple[str, ...]
+
+
+DARK = Palette(
+    *("#14171f", "#222735", "#e4e7ee", "#98a1b3", "#465067", "#b4a5ff"),
+    *("#5fd7a7", "#ff8066", "#f2c55c"),
+    ("#56b4e9", "#e69f00", "#2fc79b", "#e08fbc", "#f0e442", "#f07830", "#7f9cff"),
+)
+
+LIGHT = Palette(
+    *("#fcfcfa", "#e9ebf0", "#1c2130", "#5a6376", "#b4bac8", "#5b3fd0"),
+    *("#007550", "#c02f12", "#8f5f00"),
+    ("#0072b2", "#c06a00", "#008560", "#b04a86", "#7d7400", "#c23b00", "#3b4fd0"),
+)
+
+
+def _tint(background: str, colour: str, share: float) -> str:
+    pairs = zip(bytes.fromhex(background[1:]), bytes.fromhex(colour[1:]), strict=True)
+    return "#" + bytes(int(under + (over - under) * share) for under, over in pairs).hex()
+
+
+def role_styles(palette: Palette) -> dict[str, str]:
+    """The style of each role that charts and views use."""
+    plain = ("muted", "faint", "accent", "good", "bad", "warning")
+    roles = {role: getattr(palette, role) for role in plain} | {
+        "strong": "bold",
+        "key": f"bold {palette.accent}",
+        "test": f"bold reverse {palette.text}",
+        "callout": f"bold {palette.warning}",
+        "highlight": f"bold reverse {palette.warning}",
+        "selected": f"bold reverse {palette.accent}",
+    }
+    for index, colour in enumerate(palette.classes):
+        ink, wash = (_tint(palette.background, colour, share) for share in (0.32, 0.14))
+        roles |= {
+            f"class{index}": colour,
+            f"on_class{index}": f"bold reverse {colour}",
+            f"shade_class{index}": f"{ink} on {wash}",
+        }
+    return roles

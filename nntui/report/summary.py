@@ -1,0 +1,94 @@
+"""A method's results as text, Markdown, JSON or CSV."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol, TypeVar, cast
+
+from nntui.progress import tracked
+from nntui.report.blocks import Block, Heading, Page, Paragraph, Table
+from nntui.runs import Run
+from nntui.text import brief
+
+FORMATS = ("text", "json", "csv", "markdown")
+Record = dict[str, object]
+
+
+RunOf = TypeVar("RunOf", bound=Run, contravariant=True)
+
+
+class Summary(Protocol[RunOf]):
+    """The functions of a method's `report.py`."""
+
+    def fields(self, run: RunOf) -> Record: ...
+    def samples(self, run: RunOf) -> list[Record]: ...
+    def pages(self, runs: Sequence[RunOf]) -> list[Page]: ...
+    def every_seed(self, runs: Sequence[RunOf]) -> list[Block]: ...
+
+
+class Layout(NamedTuple):
+    format: str = "text"
+    samples: bool = False
+    plots: bool = False
+
+
+def write_up(summary: Summary[RunOf], runs: list[RunOf], layout: Layout, every_seed: bool) -> str:
+    if layout.format in ("json", "csv"):
+        return _as_data(summary, runs, layout)
+    blocks = summary.every_seed(runs) if every_seed else _pages(summary.pages(runs), layout)
+    datasets = dict.fromkeys(run.dataset for run in runs)
+    blocks += [Paragraph(note) for dataset in datasets for note in dataset.notes]
+    for run in runs if layout.samples else ():
+        blocks += [
+            Heading(f"Samples: {run.dataset.name}, seed {run.settings.seed}"),
+            table_of(_sample_rows(summary, run)),
+        ]
+    return as_document(blocks, layout.format)
+
+
+def as_document(blocks: Sequence[Block], format: str) -> str:
+    from nntui.report.text import as_markdown, as_text
+
+    return as_markdown(blocks) if format == "markdown" else as_text(blocks)
+
+
+def table_of(records: Sequence[Record]) -> Table:
+    def cell(value: object) -> str:
+        return brief(value, 4) if isinstance(value, float) else "" if value is None else str(value)
+
+    header = list(records[0])
+    return Table(header, [[cell(record[key]) for key in header] for record in records], 0)
+
+
+def _pages(pages: list[Page], layout: Layout) -> list[Block]:
+    def build(page: Page) -> list[Block]:
+        if not page.in_report:
+            return [Paragraph(f"{page.title}: left out, since it is slow on data this large.")]
+        return page.build()
+
+    wanted = [page for page in pages if layout.plots or not page.plots]
+    return [block for blocks in tracked(build, wanted) for block in blocks]
+
+
+def _sample_rows(summary: Summary[RunOf], run: RunOf) -> list[Record]:
+    """Samples as flat rows: the p-values get a column for each label."""
+    rows = summary.samples(run)
+    for row in rows:
+        p_values = cast(list[float], row.pop("p_values", []))
+        row.update(zip((f"p({label})" for label in run.dataset.classes), p_values, strict=False))
+    return rows
+
+
+def _as_data(summary: Summary[RunOf], runs: list[RunOf], layout: Layout) -> str:
+    from nntui.report.data import as_csv, as_json, scalars
+
+    records: list[Record] = []
+    for run in runs:
+        identity: Record = {"dataset": run.dataset.name, "seed": run.settings.seed}
+        fields = identity | summary.fields(run)
+        if layout.format == "json":
+            fields |= {"settings": run.settings.values(), "notes": list(run.dataset.notes)}
+            records.append(fields | ({"samples": summary.samples(run)} if layout.samples else {}))
+        elif layout.samples:
+            records += [identity | row for row in _sample_rows(summary, run)]
+        else:
+            records.append(scalars(fields) | run.settings.values())
+    return as_json(runs=records) if layout.format == "json" else as_csv(records)

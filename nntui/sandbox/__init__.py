@@ -1,0 +1,1 @@
+"""Points that a user draws, with the conformal predictor following them."""
