@@ -29,12 +29,12 @@ class MistakeFinder:
         for block, rows in self._blocks:
             flags = bytearray(len(rows))  # finding the next 1 in these is quicker than argmax
             margins, wrong, at = np.empty(len(rows)), np.frombuffer(flags, dtype=bool), -1
-            while True:
-                less_equal(block.dot(vector, margins), zero, wrong)
-                if (at := flags.find(1, at + 1)) < 0:
-                    break
+            dot, find = block.dot, flags.find  # this loop runs once for every update
+            less_equal(dot(vector, margins), zero, wrong)
+            while (at := find(1, at + 1)) >= 0:
                 found = True
                 yield rows[at]
+                less_equal(dot(vector, margins), zero, wrong)
         if not found:
             # A margin of 0 on paper can round up here and down in the prediction. Unless that
             # counts as a mistake, the weights would never move again.
