@@ -1,7 +1,7 @@
 """The definitions, followed to the letter, in exact arithmetic. Shares no code with nntui.
 
 Features are read as the decimals they print as. Distances are compared as integers or fractions.
-Scores hold square roots, so they are taken to 60 digits and compared at 40.
+Scores hold square roots, so they are taken to 400 digits and compared at 250 decimals.
 """
 
 from collections import Counter
@@ -13,7 +13,7 @@ from math import lcm
 import numpy as np
 
 INF = Decimal("Infinity")
-DIGITS = Context(prec=60)
+DIGITS = Context(prec=400)
 
 
 class Exact:
@@ -61,7 +61,7 @@ class Exact:
                 score = d - s
             else:
                 score = d / s if s else INF if d else Decimal(zero_over_zero)
-            return round(score, 40) if score.is_finite() else score
+            return round(score, 250) if score.is_finite() else score
 
     def counts(self, labels, train, row, label, measure="ratio", zero_over_zero=0):
         """(below, equal): add the row with this label, and score all n + 1 samples afresh."""
@@ -90,11 +90,35 @@ class Exact:
         return next(label for label in voters if votes[label] == max(votes.values()))
 
 
-def awkward_data(seed):
-    """Few distinct decimals: ties, duplicates across classes, one-member and absent classes."""
+# Each turns a column of the whole numbers 1 to 4 into values that floats find hard.
+COLUMNS = [
+    lambda steps: (steps * 0.1).round(1),
+    lambda steps: (steps * 0.1 + 4.3).round(1),
+    lambda steps: (steps * 0.1 + 1013).round(1),
+    lambda steps: (steps * 0.01 + 1e9).round(2),
+    lambda steps: steps * 86_400_000 + 1_700_000_000_000,
+    lambda steps: [float(f"{1_700_000_000_123 + 1001 * step}e6") for step in steps],
+    lambda steps: [float(f"{step}e-12") for step in steps],
+    lambda steps: [float(f"1.{step}e23") for step in steps],
+    lambda steps: steps / 3,
+    lambda steps: 1 + steps * 2.0**-52,
+]
+
+
+def awkward_data(seed, kinds=2):
+    """Few distinct values: ties, duplicates across classes, one-member and absent classes.
+
+    The columns are of the first so many `kinds`. Beyond two, they mix offsets and scales.
+    """
     random = np.random.RandomState(seed)
     count, width, n_classes = random.randint(4, 26), random.randint(1, 4), random.randint(1, 6)
-    features = (random.randint(1, 5, (count, width)) * 0.1 + random.choice([0, 0.7, 4.3])).round(1)
+    makers = [COLUMNS[each] for each in random.randint(kinds, size=width)]
+    features = np.array([make(random.randint(1, 5, count)) for make in makers], dtype=float).T
     labels = random.choice(n_classes, count, p=random.dirichlet(np.ones(n_classes)))
     n_train = random.randint(1, count)
     return features, labels, np.arange(n_train), np.arange(n_train, count), n_classes
+
+
+def kinds_for(distance, seed):
+    """Cosine distance is exact only to within rounding, so it gets the mild columns."""
+    return 2 if distance == "cosine" or seed % 3 == 0 else len(COLUMNS)

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from nntui.course.lesson import OWN_BIRTHDAY, Lesson, Step
 from nntui.datasets import BUNDLED, Dataset, load
-from nntui.diagnosis.slips import known_slips
+from nntui.diagnosis.lesson_answers import known_slips
 from nntui.engine.shares import Share
 from nntui.errors import InputError, unknown
 from nntui.methods.conformal.step import ConformalStep

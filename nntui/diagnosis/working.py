@@ -24,7 +24,7 @@ from nntui.engine.neighbours import neighbours_at, require_enough
 from nntui.engine.scaling import scaled
 from nntui.engine.shares import Share
 from nntui.engine.splits import Split
-from nntui.engine.ties import tie_limit
+from nntui.engine.ties import TOLERANCE
 from nntui.engine.voting import Vote
 from nntui.methods.conformal.experiment import SETTINGS, ConformalSettings, split_of
 
@@ -50,6 +50,7 @@ class Parts(NamedTuple):
     dataset: Dataset
     split: Split
     train: Points
+    test: Points
     labels: Ints  # of the training samples
     true: Bools  # (m, classes): each test sample's label
     distances: Floats  # (m, n)
@@ -80,7 +81,7 @@ def _loaded(
 ) -> tuple[Dataset, Points]:
     rules = program_with(stack)
     data = rules.columns(rules.values(rules.rows(as_in_old_iris(dataset) if old_iris else dataset)))
-    return data, Points.of(scaled(data.features, scale), distance).tabulated()
+    return data, Points.of(scaled(data.features, scale), distance, data.features).tabulated()
 
 
 def _shared(rules: tuple[str, ...]) -> Callable[[Stage[Result]], Stage[Result]]:
@@ -116,8 +117,8 @@ def possible_predictions(distances: Floats, labels: Ints, n_classes: int, k: int
     """(m, classes): the labels that win under some choice among tied neighbours and tied votes."""
     last = (distances.min(axis=1) if k == 1 else np.partition(distances, k - 1)[:, k - 1])[:, None]
     members = true_cells(labels, n_classes).astype(np.float32)
-    certain = (tie_limit(distances) < last) @ members
-    within_reach = (distances <= tie_limit(last)) @ members
+    certain = (distances * (1 + TOLERANCE) < last) @ members
+    within_reach = (distances <= last * (1 + TOLERANCE)) @ members
     votes = certain + _ballots(k, n_classes)[:, None]
     feasible = (votes <= within_reach).all(axis=2) & (votes.sum(axis=2) == k)
     return np.asarray(((votes == votes.max(axis=2, keepdims=True)) & feasible[..., None]).any(0))
@@ -139,8 +140,8 @@ class Working:
         data, points = _loaded(self.dataset, self.setup.old_iris, loading, *self.metric)
         split = program_with(stack).split(split_of(data, self.setup.settings))
         train, true = points[split.train], true_cells(data.labels[split.test], len(self.classes))
-        distances = points[split.test].distances_to(train)
-        return Parts(data, split, train, data.labels[split.train], true, distances)
+        test, labels = points[split.test], data.labels[split.train]
+        return Parts(data, split, train, test, labels, true, test.distances_to(train))
 
     @_shared((*program.SPLIT, "usable"))
     def _nearest(self, stack: Stack) -> tuple[Floats, Floats, Floats]:
@@ -178,7 +179,7 @@ class Working:
         operands = rules.operands(*own)
         score, low, high = (
             rules.edge_cases(scores, own[1])
-            for scores in (self.measure.score(*operands), *self.measure.tie_range(*operands))
+            for scores in (self.measure.score(*operands), *self.measure.near(*operands))
         )
         training = rules.edge_cases(self.measure.score(*rules.operands(*after)), after[1])
         return Scoring(*own, score, low, high, training)
@@ -218,7 +219,8 @@ class Working:
 
     def predicted(self, stack: Stack, k: int) -> Ints:
         parts = self.parts(stack)
-        return Vote.among(neighbours_at(parts.distances, k), parts.labels, k).winners
+        found = neighbours_at(parts.distances, parts.test, parts.train, k)
+        return Vote.among(found, parts.labels, k).winners
 
     def answers(self, stack: Stack) -> Ints:
         """The labels that the predictions are compared with."""

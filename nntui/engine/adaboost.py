@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nntui import progress
 from nntui.engine.arrays import Floats
 from nntui.engine.ties import TOLERANCE
-from nntui.progress import report
 
 
 class Stump(NamedTuple):
@@ -82,7 +82,7 @@ def boost(features: Floats, signs: Floats, rounds: int) -> Ensemble:
     chosen: list[Round] = []
     stumps, weights = Stumps(features), np.full(len(signs), 1 / len(signs))
     for done in range(rounds):
-        report(done / rounds)
+        progress.report(done / rounds)
         stump = stumps.best(weights * signs)
         wrong = stump.predict(features) != signs
         error = float(weights[wrong].sum())

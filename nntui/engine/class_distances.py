@@ -18,6 +18,10 @@ class TrainingSet:
     different: Floats
     same: Floats
 
+    def take(self, which: Ints | slice) -> "TrainingSet":
+        nearest = self.different[which], self.same[which]
+        return TrainingSet(self.points[which], self.labels[which], self.n_classes, *nearest)
+
 
 def nearest_distances(distances: Floats, own: Ints, labels: Ints) -> tuple[Floats, Floats]:
     """(different, same) for samples labelled `own`, from their distances (m, n) to the others."""

@@ -1,16 +1,20 @@
 """k-means: assign each sample to its nearest centre, move each centre to the middle of its
-samples, and repeat until no assignment changes."""
+samples, and repeat until no assignment changes.
+
+The objective is the sum of the samples' costs. A cost is the squared Euclidean distance to the
+sample's own centre, or else its Manhattan or cosine distance.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from nntui import progress
 from nntui.engine.arrays import Bools, Floats, Ints, require_choice
 from nntui.engine.distances import squared_length
 from nntui.engine.fast.kmeans import Samples
 from nntui.engine.ties import first_smallest
 from nntui.errors import InputError
-from nntui.progress import report, tracked
 
 STARTS = ("k-means++", "random")
 MOST_EPOCHS = 1000
@@ -42,7 +46,7 @@ def update(samples: Samples, centres: Floats, members: Bools) -> Floats:
 
 
 def first_centres(samples: Samples, k: int, init: str, random: "np.random.RandomState") -> Floats:
-    """k-means++ draws each next centre in proportion to the cost of leaving it out."""
+    """k-means++ draws each next centre in proportion to its cost under the centres so far."""
     require_choice("init", init, STARTS)
     if init == "random":
         return samples.rows[random.choice(len(samples.rows), k, replace=False)]
@@ -81,16 +85,19 @@ class Clustering:
 
 
 def labels_of(members: Bools) -> Ints:
+    """Each sample's cluster."""
     return (np.arange(len(members), dtype=float) @ members).astype(np.intp)
 
 
 def cluster(samples: Samples, start: Floats) -> Clustering:
     centres, reassigned, members = [start], [len(samples.rows)], assign(samples, start)[0]
     while reassigned[-1] and len(centres) < MOST_EPOCHS:
-        report(len(centres) / (len(centres) + 20))  # how many epochs it will take is not known
+        progress.report(
+            len(centres) / (len(centres) + 20)
+        )  # how many epochs it will take is not known
         centres.append(update(samples, centres[-1], members))
         before, members = members, assign(samples, centres[-1])[0]
-        reassigned.append(int(np.count_nonzero(members > before)))
+        reassigned.append(int(np.count_nonzero(members & ~before)))
     objective = float(samples.own_costs(centres[-1], members).sum())
     return Clustering(np.array(centres), tuple(reassigned), objective)
 
@@ -98,7 +105,7 @@ def cluster(samples: Samples, start: Floats) -> Clustering:
 def restart(samples: Samples, k: int, init: str, restarts: int, seed: int) -> list[Clustering]:
     require_distinct(samples, k)
     random = np.random.RandomState(seed)
-    return tracked(
+    return progress.tracked(
         lambda _: cluster(samples, first_centres(samples, k, init, random)), range(restarts)
     )
 

@@ -31,7 +31,7 @@ def splits(count: int, seed: int, epochs: int) -> list[Split]:
 
 def trial(features: Floats, labels: Ints, split: Split, k: int, distance: str, scale: str) -> Trial:
     require_enough(k, len(split.train))
-    points = Points.of(scaled_by(features, split.train, scale), distance)
+    points = Points.of(scaled_by(features, split.train, scale), distance, features)
     neighbours = find_neighbours(points[split.test], points[split.train], k)
     predicted = Vote.among(neighbours, labels[split.train], k).winners
     right = int(np.count_nonzero(predicted == labels[split.test]))

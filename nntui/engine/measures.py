@@ -10,20 +10,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from nntui.engine.arrays import Bools, Floats, require_choice
-from nntui.engine.ties import TOLERANCE, tie_limit
-
-
-def difference(different: Floats, same: Floats) -> Floats:
-    """Distances that tie differ by exactly 0, or the dust left over would outrank a true 0."""
-    tied = (different <= tie_limit(same)) & (same <= tie_limit(different))
-    return np.where(tied, 0.0, different - same)
-
+from nntui.engine.rounding import Range
+from nntui.engine.ties import TOLERANCE
 
 MEASURES: dict[str, Callable[[Floats, Floats], Floats]] = {
     "ratio": lambda different, same: different / same,
     "different": lambda different, same: different.copy(),
     "same": lambda different, same: 1 / same,
-    "difference": difference,
+    "difference": lambda different, same: different - same,
 }
 ZERO_OVER_ZERO = (0.0, 1.0, np.inf)
 
@@ -37,7 +31,7 @@ class Measure:
         require_choice("measure", self.name, MEASURES)
         require_choice("zero_over_zero", self.zero_over_zero, ZERO_OVER_ZERO)
 
-    def score(self, different: Floats, same: Floats) -> Floats:
+    def _formula(self, different: Floats, same: Floats) -> Floats:
         """Floats already give a/0 = ∞ and a/∞ = 0. They leave 0/0 and ∞/∞ to us."""
         with np.errstate(divide="ignore", invalid="ignore"):
             scores = MEASURES[self.name](different, same)
@@ -46,12 +40,25 @@ class Measure:
             scores[undefined] = np.where(same[undefined] == 0, self.zero_over_zero, 0.0)
         return scores
 
-    def tie_range(self, different: Floats, same: Floats) -> tuple[Floats, Floats]:
-        """The lowest and the highest score that count as equal to this one."""
+    def score(self, different: Floats, same: Floats) -> Floats:
+        scores = self._formula(different, same)
+        if self.name == "difference":  # what rounding leaves of two equal distances
+            scores[np.abs(scores) < TOLERANCE * np.minimum(different, same)] = 0
+        return scores
+
+    def range(self, different: Range, same: Range) -> Range:
+        """Every measure rises with d and falls with s."""
+        return self._formula(different[0], same[1]), self._formula(different[1], same[0])
+
+    def near(
+        self, different: Floats, same: Floats, share: float = TOLERANCE, largest: float = 0.0
+    ) -> Range:
+        """The scores within this share of these. `largest` is the longest distance in any score."""
         scores = self.score(different, same)
         # Subtraction keeps the rounding error of its operands, however small its result.
         sizes = (different, same) if self.name == "difference" else (scores,)
-        margin = TOLERANCE * np.max([np.where(np.isinf(size), 0, size) for size in sizes], axis=0)
+        size = np.max([np.where(np.isinf(each), 0, each) for each in sizes], axis=0)
+        margin = share * np.maximum(size, largest * (self.name == "difference"))
         return scores - margin, scores + margin
 
     def is_edge_case(self, different: Floats, same: Floats) -> Bools:

@@ -6,9 +6,8 @@ import numpy as np
 
 from nntui.engine.arrays import Bools, Floats, Ints
 from nntui.engine.distances import Points
-from nntui.engine.ordering import select
+from nntui.engine.ordering import Order, Shortlist
 from nntui.engine.search import nearest
-from nntui.engine.ties import tie_limit
 from nntui.errors import InputError
 
 
@@ -18,15 +17,17 @@ class Neighbours:
 
     positions: Ints
     distances: Floats
+    test: Points
+    train: Points
 
     def tied(self) -> Bools:
         """Shape (m, listed): which neighbours are exactly as near as another in the list."""
-        before, after = self.distances[:, :-1], self.distances[:, 1:]
-        equal = np.maximum(before, after) <= tie_limit(np.minimum(before, after))
-        tied = np.zeros(self.distances.shape, dtype=bool)
-        tied[:, :-1] |= equal
-        tied[:, 1:] |= equal
-        return tied
+        tests = np.arange(len(self.positions))
+        owners = np.repeat(tests, self.positions.shape[1])
+        found = Shortlist(tests, owners, self.positions.ravel(), self.distances.ravel())
+        places = Order(self.test, self.train).places_in(found)
+        _, which, counts = np.unique(places, return_inverse=True, return_counts=True)
+        return np.asarray(counts[which] > 1).reshape(self.positions.shape)
 
 
 def require_enough(k: int, n_train: int) -> None:
@@ -34,11 +35,12 @@ def require_enough(k: int, n_train: int) -> None:
         raise InputError(f"K is {k}, but there are only {n_train} training samples; lower K")
 
 
-def neighbours_at(distances: Floats, count: int) -> Neighbours:
+def neighbours_at(distances: Floats, test: Points, train: Points, count: int) -> Neighbours:
     """The same as `find_neighbours`, from distances (m, n) that are already known."""
-    return Neighbours(*select(distances, min(count, distances.shape[1])))
+    order = Order(test, train)
+    return Neighbours(*order.select(distances, min(count, len(train))), test, train)
 
 
 def find_neighbours(test: Points, train: Points, count: int) -> Neighbours:
     """List `count` neighbours of each test sample, or all the training samples if fewer."""
-    return Neighbours(*nearest(test, train, min(count, len(train))))
+    return Neighbours(*nearest(test, train, min(count, len(train))), test, train)

@@ -4,16 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nntui import progress
 from nntui.engine.arrays import Floats, Ints
 from nntui.engine.fast.perceptron import MistakeFinder
 from nntui.engine.linear import Hyperplane, errors_of
-from nntui.progress import report
 
 
 def run_epoch(samples: MistakeFinder, vector: Floats) -> list[int]:
     """One pass through the rows. Updates `vector`, which is (w, b), and returns the mistakes."""
     mistakes = []
-    for row, y_times_x in samples.mistakes(vector):  # those with y(w·x + b) ≤ 0
+    # For each row in order: if y(w·x + b) ≤ 0, with w and b as they are by then, it is a mistake.
+    for row, y_times_x in samples.mistakes(vector):
         vector += y_times_x  # x ends in a 1, so this also adds y to b
         mistakes.append(row)
     return mistakes
@@ -46,7 +47,7 @@ def train(features: Floats, signs: Floats, epochs: int, patience: int | None = N
     vectors, updates, errors = [vector.copy()], [], []
     stopped, still = "epoch_limit", 0
     for done in range(epochs):
-        report(done / epochs)
+        progress.report(done / epochs)
         updates.append(len(run_epoch(samples, vector)))
         vectors.append(vector.copy())
         scores = Hyperplane.of(vector).scores(features)

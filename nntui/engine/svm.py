@@ -1,8 +1,8 @@
 """The linear soft-margin SVM: minimise ½‖w‖² + C·Σ max(0, 1 − y(w·x + b)).
 
 Its dual gives each sample a multiplier α from 0 to C, with Σ α·y = 0. Any such α proves that no
-objective is below Σα − ½‖Σ α·y·x‖². The solver improves (w, b) and α together, and has arrived
-when the objective meets that bound.
+objective is below Σα − ½‖Σ α·y·x‖². `newton_steps` improves (w, b) and α together, and has
+arrived when the objective meets that bound.
 """
 
 import math
@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nntui import progress
 from nntui.engine.arrays import Bools, Floats
 from nntui.engine.fast.svm import newton_steps, reduced
 from nntui.engine.linear import Hyperplane, signed_rows
 from nntui.errors import InputError
-from nntui.progress import report
 
 CLOSED_GAP, WIDEST_GAP = 1e-11, 1e-6  # as shares of the objective
 MOST_STEPS = 300
@@ -75,7 +75,7 @@ def dual_bound(alphas: Floats, rows: Floats, bias: float) -> float:
 def solve(features: Floats, signs: Floats, c: float) -> Solution:
     if (signs == signs[0]).all():
         return Solution((Iterate(Hyperplane(np.zeros(features.shape[1]), signs[0]), 0.0, 0.0),))
-    features, restored = reduced(features)
+    features, restored = reduced(features)  # centred, and with no more columns than rows
     rows = np.asfortranarray(signed_rows(features, signs))
     steps = [Iterate(Hyperplane.of(np.zeros(rows.shape[1])), c * len(rows), 0.0)]
     with np.errstate(all="ignore"):  # if floats give out, the gap stays open and says so
@@ -87,7 +87,7 @@ def solve(features: Floats, signs: Floats, c: float) -> Solution:
                 steps[-1] = steps[-1]._replace(bound=bound)
             if steps[-1].gap <= CLOSED_GAP:
                 break
-            report(math.log(steps[-1].gap) / math.log(CLOSED_GAP))
+            progress.report(math.log(steps[-1].gap) / math.log(CLOSED_GAP))
     if steps[-1].gap > WIDEST_GAP:
         raise InputError(
             "the features are too large for this C, so floats cannot find the optimum; "

@@ -19,7 +19,7 @@ from nntui.engine.conformal import full
 from nntui.engine.conformal.online import count_in_turn, online_p_values
 from nntui.engine.distances import Points
 from nntui.engine.measures import Measure
-from nntui.engine.ordering import select
+from nntui.engine.ordering import Order
 from tests.benchmarks.timing import best_times, duration, print_table
 
 SECONDS_EACH, MOST_REPEATS, SPOT_CHECKS = 2, 9, 20
@@ -119,8 +119,9 @@ def row(name, peer, mine, theirs, *rest):
 def check_neighbours(d, k, distance):
     """Compare with measuring every pair, for some of the test samples."""
     found = NearestNeighbours(k, distance).fit(d.X, d.y).kneighbors(d.test)[1]
-    distances = Points.of(d.test[:SPOT_CHECKS], distance).distances_to(Points.of(d.X, distance))
-    np.testing.assert_array_equal(found[:SPOT_CHECKS], select(distances, k)[0])
+    test, train = Points.of(d.test[:SPOT_CHECKS], distance), Points.of(d.X, distance)
+    expected = Order(test, train).select(test.distances_to(train), k)[0]
+    np.testing.assert_array_equal(found[:SPOT_CHECKS], expected)
     return found
 
 
@@ -132,7 +133,9 @@ def check_p_values(d, p_values, measure, distance):
     np.fill_diagonal(distances, np.inf)
     expected = nearest_distances(distances, d.y[some], d.y)
     np.testing.assert_array_equal((training.different[some], training.same[some]), expected)
-    *_, below, equal = full.count_directly(training, Points.of(d.test[some], distance), measure)
+    *_, below, equal = full.count_directly(
+        training, Points.of(d.test[some], distance), measure, np.arange(d.classes)
+    )
     np.testing.assert_array_equal(p_values[some], (below + equal) / (len(d.y) + 1))
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nntui.engine.arrays import Bools, Floats, Ints
+from nntui.engine.arrays import Floats, Ints
 from nntui.engine.conformal import full
 from nntui.engine.distances import Points
 from nntui.engine.measures import Measure
@@ -20,9 +20,6 @@ class _Counting(Points):
     """Points that note how many distances are measured from them."""
 
     counts: list[int] = field(default_factory=list)
-
-    def __getitem__(self, which: Ints | Bools | slice) -> "_Counting":
-        return _Counting(self.rows[which], self.distance, counts=self.counts)
 
     def distances_to(self, others: Points) -> Floats:
         self.counts.append(len(self) * len(others))
@@ -45,12 +42,12 @@ def naive_cost(
     """Start from nothing for every test sample and label."""
     if len(points) > MOST_ROWS:
         raise InputError(f"the naive predictor is only run on up to {MOST_ROWS} rows")
-    counting = _Counting(points.rows, points.distance)
+    counting = _Counting(points.rows, points.distance, points.error)
     p_values = np.empty((len(split.test), n_classes))
     for sample, label in np.ndindex(p_values.shape):
         rows = np.append(split.train, split.test[sample])
         bag = full.prepare(counting[rows], np.append(labels[split.train], label), n_classes)
-        _, highest = measure.tie_range(bag.different[-1:], bag.same[-1:])
+        _, highest = measure.near(bag.different[-1:], bag.same[-1:])
         p_values[sample, label] = np.mean(measure.score(bag.different, bag.same) <= highest)
     return Cost(0, sum(counting.counts), p_values)
 
@@ -58,7 +55,7 @@ def naive_cost(
 def incremental_cost(
     points: Points, labels: Ints, split: Split, n_classes: int, measure: Measure
 ) -> Cost:
-    counting = _Counting(points.rows, points.distance)
+    counting = _Counting(points.rows, points.distance, points.error)
     training = full.prepare(counting[split.train], labels[split.train], n_classes)
     once = sum(counting.counts)
     p_values = full.rank(training, counting[split.test], measure).ranks.p_values()

@@ -11,8 +11,11 @@ from nntui.engine.class_distances import TrainingSet, with_test_sample
 from nntui.engine.conformal import predictions
 from nntui.engine.conformal.full import Ranking
 from nntui.engine.distances import Points
+from nntui.engine.fast.doubts import Scored, closeness, comparable
 from nntui.engine.measures import Measure
-from nntui.engine.ties import first_smallest, tie_limit
+from nntui.engine.neighbours import Neighbours, neighbours_at
+from nntui.engine.ordering import Order
+from nntui.engine.rounding import Rounding
 
 
 class Scores(NamedTuple):
@@ -57,6 +60,7 @@ class Postulate:
     total: int
     p_value: float
     _code: int = field(repr=False)
+    _sample: Points = field(repr=False)
     _distances: Floats = field(repr=False)
     _training: TrainingSet = field(repr=False)
     _measure: Measure = field(repr=False)
@@ -77,7 +81,8 @@ class Postulate:
     def _nearest(self, among: Bools) -> int | None:
         if not among.any():
             return None
-        return int(first_smallest(np.where(among, self._distances, np.inf)))
+        distances = np.where(among, self._distances, np.inf)[None]
+        return int(Order(self._sample, self._training.points).select(distances, 1)[0][0, 0])
 
     @cached_property
     def rescoring(self) -> Rescoring:
@@ -86,14 +91,39 @@ class Postulate:
         old = training.different, training.same
         new = with_test_sample(*old, self._distances, training.labels == self._code)
         before, after = Scores(*old, measure.score(*old)), Scores(*new, measure.score(*new))
-        low, high = measure.tie_range(np.array([self.different]), np.array([self.same]))
-        counted_before, counted = before.score <= high, after.score <= high
-        nearer = (tie_limit(new[0]) < old[0]) | (tie_limit(new[1]) < old[1])
-        changed = np.flatnonzero(nearer & (before.score != after.score))
+        signs_before, signs = self._compared(before.score, after.score)
+        counted_before, counted = signs_before <= 0, signs <= 0
+        rounding = Rounding(self._sample, training.points)
+        limits = rounding.limit(self._distances, rounding.blur(self._sample))
+        nearer = limits < np.where(training.labels == self._code, old[1], old[0])
+        changed = np.flatnonzero(
+            nearer & (before.score != after.score) | (counted != counted_before)
+        )
         changed = changed[np.argsort(self._distances[changed])]
         changed = changed[np.argsort((counted == counted_before)[changed], kind="stable")]
-        tied = counted & (after.score >= low)
-        return Rescoring(before, after, counted_before, counted, tied, changed)
+        return Rescoring(before, after, counted_before, counted, signs == 0, changed)
+
+    def _compared(self, *before_and_after: Floats) -> Ints:
+        """−1, 0 or 1 for each training score that is below, equal to or above the test sample's."""
+        training, count = self._training, len(self._distances)
+        own = np.array([self.different]), np.array([self.same])
+        close = closeness(training, self._sample, self._distances[None])
+        low, high = self._measure.near(*own, *close)
+        scores = np.array(before_and_after)
+        signs: Ints = (scores > high).astype(np.intp) - (scores < low)
+        if low < high and len(members := np.flatnonzero((signs == 0).any(axis=0))):
+            postulate = Scored.alone(np.array([count]), np.array([self._code]), *own)
+            some = training.take(members)
+            before = Scored.alone(members, some.labels, some.different, some.same)
+            joiner = np.full(len(members), count), self._distances[members]
+            after = before.joined(*joiner, some.labels == self._code)
+            (low, high), *others = comparable(
+                training, self._sample, self._measure, postulate, before, after
+            )
+            signs[:, members] = [
+                (least > high).astype(np.intp) - (most < low) for least, most in others
+            ]
+        return signs
 
     def histogram(self, bins: int) -> tuple[list[int], list[int]]:
         """The training scores in about `bins` bins: those counted in the rank, and the rest."""
@@ -115,6 +145,8 @@ class Postulate:
 @dataclass(frozen=True, eq=False)
 class Explanation:
     distances: Floats = field(repr=False)  # to each training sample
+    _sample: Points = field(repr=False)
+    _training: Points = field(repr=False)
     postulates: tuple[Postulate, ...]
     p_values: Floats
     tau: float | None
@@ -127,6 +159,9 @@ class Explanation:
     def confidence(self) -> float | None:
         confidence = predictions.confidence(self.p_values)
         return None if confidence is None else float(confidence)
+
+    def neighbours(self, count: int) -> Neighbours:
+        return neighbours_at(self.distances[None], self._sample, self._training, count)
 
     def prediction_set(self, epsilon: float) -> list[Any]:
         kept = np.flatnonzero(predictions.prediction_sets(self.p_values, epsilon))
@@ -158,10 +193,12 @@ def explain(
             total=int(totals[code]),
             p_value=float(p_values[code]),
             _code=code,
+            _sample=sample,
             _distances=distances,
             _training=training,
             _measure=measure,
         )
         for code, label in enumerate(classes.tolist())
     )
-    return Explanation(distances, postulates, p_values, None if taus is None else float(taus[0]))
+    tau = None if taus is None else float(taus[0])
+    return Explanation(distances, sample, training.points, postulates, p_values, tau)

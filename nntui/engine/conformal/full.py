@@ -1,7 +1,11 @@
 """The full conformal predictor built on Nearest Neighbour.
 
+A sample's score comes from `different`, d, its distance to the nearest sample of a different class,
+and `same`, s, to the nearest other of its own. The usual score is d/s.
+
 For a test sample and a postulated label: add the sample to the training set, score all n + 1
-samples, and count the scores that are at most its own. That rank over n + 1 is the p-value.
+samples, and count the scores that are at most its own. That rank over n + 1 is the p-value,
+which `ranks.py` works out.
 
 Adding one sample can only bring a neighbour nearer. So the nearest distances within the training
 set are found once, and each postulate then costs one `minimum` for each training sample.
@@ -16,6 +20,8 @@ from nntui.engine.arrays import Floats, Ints
 from nntui.engine.class_distances import TrainingSet, nearest_distances, with_test_sample
 from nntui.engine.conformal.ranks import Ranks, count_scores
 from nntui.engine.distances import Points
+from nntui.engine.fast.doubts import closeness
+from nntui.engine.fast.ranks import count_by_sorting, count_exactly
 from nntui.engine.fast.search.tuning import is_small
 from nntui.engine.measures import Measure
 
@@ -32,7 +38,7 @@ class Ranking(NamedTuple):
 
 
 def prepare(points: Points, labels: Ints, n_classes: int) -> TrainingSet:
-    """Find each training sample's two nearest distances."""
+    """Find each training sample's d and s."""
     if is_small(points, points):
         distances = points.distances_to(points)
         # A sample is left out by its position. Another sample at distance 0 is a real neighbour.
@@ -47,31 +53,35 @@ def prepare(points: Points, labels: Ints, n_classes: int) -> TrainingSet:
 
 def rank(training: TrainingSet, test: Points, measure: Measure) -> Ranking:
     """Rank every test sample under every label."""
+    labels = np.arange(training.n_classes)
     if len(test) == 1 or is_small(test, training.points):
-        different, same, below, equal = count_directly(training, test, measure)
+        different, same, below, equal = count_directly(training, test, measure, labels)
     else:
-        from nntui.engine.fast.ranks import count_by_sorting
-
         different, same, below, equal = count_by_sorting(training, test, measure)
     totals = np.full(training.n_classes, len(training.points) + 1)
     return Ranking(different, same, Ranks(below, equal, totals))
 
 
 def count_directly(
-    training: TrainingSet, test: Points, measure: Measure
+    training: TrainingSet, test: Points, measure: Measure, labels: Ints
 ) -> tuple[Floats, Floats, Ints, Ints]:
-    """The definition: under each label, rescore every training sample and count."""
-    shape = len(test), training.n_classes
-    different, same = np.empty(shape), np.empty(shape)
-    below, equal = np.empty(shape, dtype=np.intp), np.empty(shape, dtype=np.intp)
+    """The definition: under each of these labels, rescore every training sample and count."""
+    different, same = np.empty((2, len(test), len(labels)))
+    below, equal = np.empty((2, *same.shape), dtype=np.intp)
     distances = test.distances_to(training.points)
-    for label in range(training.n_classes):
+    close, doubtful = closeness(training, test, distances), np.zeros(len(test), dtype=bool)
+    for at, label in enumerate(labels):
         own = nearest_distances(distances, np.array([label]), training.labels)
         updated = with_test_sample(
             training.different, training.same, distances, training.labels == label
         )
-        different[:, label], same[:, label] = own
-        below[:, label], equal[:, label] = count_scores(
-            measure.score(*updated), *measure.tie_range(*own)
+        low, high = measure.near(*own, *close)
+        different[:, at], same[:, at] = own
+        below[:, at], equal[:, at] = count_scores(measure.score(*updated), low, high)
+        doubtful |= (equal[:, at] > 1) & (low < high)
+    if doubtful.any():  # floats cannot tell whether scores that close are equal
+        own = different[doubtful], same[doubtful]
+        below[doubtful], equal[doubtful] = count_exactly(
+            training, test[doubtful], measure, labels, own, distances[doubtful]
         )
     return different, same, below, equal

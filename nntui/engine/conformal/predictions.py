@@ -11,8 +11,9 @@ from nntui.engine.conformal.ranks import Ranks
 from nntui.engine.shares import Share
 
 
-def prediction_sets(p_values: Floats, epsilon: float) -> Bools:
-    return p_values > epsilon
+def prediction_sets(p_values: Floats, epsilon: float | Floats) -> Bools:
+    """The labels with p > ε. In floats 1 − 0.9 falls just short of 0.1, which must not matter."""
+    return p_values > epsilon + 1e-15
 
 
 def credibility(p_values: Floats) -> Floats:

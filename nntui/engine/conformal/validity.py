@@ -23,7 +23,8 @@ def validity(p_values: Floats, truth: Ints, epsilons: Floats) -> Validity:
     by_label = np.ascontiguousarray(p_values.T)
     sizes = np.array([prediction_sets(by_label, epsilon).sum(axis=0) for epsilon in epsilons])
     true_p_values = p_values[np.arange(len(truth)), truth]
-    per_sample = np.array([true_p_values <= epsilons[:, None], sizes == 0, sizes == 1, sizes > 1])
+    missed = ~prediction_sets(true_p_values, epsilons[:, None])
+    per_sample = np.array([missed, sizes == 0, sizes == 1, sizes > 1])
     errors, empty, single, many = per_sample.mean(axis=2)
     return Validity(epsilons, errors, sizes.mean(axis=1), empty, single, many)
 

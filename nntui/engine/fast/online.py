@@ -4,17 +4,26 @@ Nearest distances only shrink. So whatever can change a sample's score during a 
 the distances that it had at the start, and one search finds all those pairs.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from nntui.engine.arrays import Bools, Floats, Ints
-from nntui.engine.class_distances import with_test_sample
+from nntui.engine.class_distances import TrainingSet, with_test_sample
+from nntui.engine.decimals import Wholes
 from nntui.engine.distances import Points
+from nntui.engine.fast.doubts import keys_from_floats
 from nntui.engine.fast.search import classes, tuning
 from nntui.engine.fast.search.copies import find_copies
 from nntui.engine.measures import Measure
+from nntui.engine.rounding import Range
+from nntui.engine.ties import ExactDistances, places
 from nntui.progress import portion
+
+Side = Literal["left", "right"]
+Counter = Callable[[TrainingSet, Points, Measure, Ints], tuple[Floats, Floats, Ints, Ints]]
 
 
 class _NearerPairs(NamedTuple):
@@ -24,13 +33,18 @@ class _NearerPairs(NamedTuple):
     others: Ints
     distances: Floats
 
+    def take(self, which: Ints | Bools) -> "_NearerPairs":
+        return _NearerPairs._make(each[which] for each in self)
+
 
 class _TooMany(Exception):
     """The block has too many such pairs, as when a sorted file reaches a new class."""
 
 
-def count_online(points: Points, labels: Ints, measure: Measure) -> tuple[Ints, Ints]:
-    """(below, equal) for each sample, among the scores at the time of its arrival."""
+def count_online(
+    points: Points, labels: Ints, measure: Measure, count_one: Counter
+) -> tuple[Ints, Ints]:
+    """(below, equal) for each sample on its arrival. `count_one` settles those left in doubt."""
     count = len(points)
     different, same = np.full((2, count), np.inf)
     below, equal = np.empty((2, count), dtype=np.intp)
@@ -50,7 +64,15 @@ def count_online(points: Points, labels: Ints, measure: Measure) -> tuple[Ints, 
         except _TooMany:
             size = max(1, size // 8)
             continue
-        below[new], equal[new] = _count_block(pairs, labels, nearest, seen, measure)
+        start_of_block = TrainingSet(points[so_far], labels[so_far], labels.max() + 1, *nearest)
+        below[new], equal[new], doubtful = _count_block(pairs, start_of_block, seen, measure)
+        for arrival in (seen + np.flatnonzero(doubtful)).tolist():
+            one, then = slice(arrival, arrival + 1), _as_before(arrival, pairs, start_of_block)
+            with portion(stop / count**2, stop / count**2):
+                counts = count_one(then, points[one], measure, labels[one])
+            below[one], equal[one] = counts[2][0], counts[3][0]
+        final = _as_before(end, pairs, start_of_block)
+        different[so_far], same[so_far] = final.different, final.same
         # A block larger than half of all before it would search with outdated, large radii.
         roomy = 3 * len(pairs.samples) < _most_pairs(end)
         seen, size = end, min(size * (1 + roomy), max(end // 2, tuning.FIRST_ARRIVALS))
@@ -95,37 +117,70 @@ def _nearer_pairs(
     return _NearerPairs(*map(np.concatenate, zip(*found, strict=True)))
 
 
+def _offered(pairs: _NearerPairs, block: TrainingSet) -> tuple[Floats, Floats]:
+    """For each pair, its sample's d and s if that other alone had joined."""
+    samples, others, distances = pairs
+    classmates = block.labels[samples] == block.labels[others]
+    return with_test_sample(block.different[samples], block.same[samples], distances, classmates)
+
+
+def _as_before(arrival: int, pairs: _NearerPairs, block: TrainingSet) -> TrainingSet:
+    """The training set that this arrival finds."""
+    pairs = pairs.take(np.maximum(pairs.samples, pairs.others) < arrival)
+    nearest = block.different[:arrival].copy(), block.same[:arrival].copy()
+    for mine, offered in zip(nearest, _offered(pairs, block), strict=True):
+        np.minimum.at(mine, pairs.samples, offered)
+    return replace(block.take(slice(arrival)), different=nearest[0], same=nearest[1])
+
+
 def _count_block(
-    pairs: _NearerPairs, labels: Ints, nearest: tuple[Floats, Floats], seen: int, measure: Measure
-) -> tuple[Ints, Ints]:
-    """Count (below, equal) for the arrivals, and bring `nearest` up to the end of the block."""
-    end = len(nearest[0])
-    order = np.argsort(pairs.samples * end + pairs.others)
-    samples, others, distances = pairs.samples[order], pairs.others[order], pairs.distances[order]
-    first_scores = measure.score(*nearest)
-    candidates = with_test_sample(
-        nearest[0][samples], nearest[1][samples], distances, labels[samples] == labels[others]
-    )
-    after = measure.score(*(_running_minimum(each, samples) for each in candidates))
-    before = np.where(np.diff(samples, prepend=-1), first_scores[samples], np.roll(after, 1))
-
-    def apply(which: Bools | slice) -> None:
-        for mine, candidate in zip(nearest, candidates, strict=True):
-            np.minimum.at(mine, samples[which], candidate[which])
-
-    apply(others < samples)  # each arrival's d and s among the samples before it
-    low, high = measure.tie_range(nearest[0][seen:], nearest[1][seen:])
-    apply(slice(None))
-
+    pairs: _NearerPairs, block: TrainingSet, seen: int, measure: Measure
+) -> tuple[Ints, Ints, Bools]:
+    """(below, equal) for the arrivals, and which of them are in doubt."""
+    end = len(block.points)
+    pairs = pairs.take(np.argsort(pairs.samples * end + pairs.others))
+    # The history of the scores: each sample's first, then one entry for each change.
+    different, same = (_running_minimum(each, pairs.samples) for each in _offered(pairs, block))
+    after, is_first = measure.score(different, same), np.diff(pairs.samples, prepend=-1) > 0
+    first_scores = measure.score(block.different, block.same)
+    changed = after != np.where(is_first, first_scores[pairs.samples], np.roll(after, 1))
+    samples, others, _ = pairs.take(changed)
+    entries = end + np.arange(len(samples))
+    replaced = np.where(np.diff(samples, prepend=-1) > 0, samples, entries - 1)
+    own = np.arange(end)  # each sample's entry when it arrives
+    np.maximum.at(own, samples[others < samples], entries[others < samples])
+    nearest = np.append(block.different, different[changed]), np.append(block.same, same[changed])
+    owners = np.append(np.arange(end), samples)
+    (low, high), doubtful = _ranges(block.points, owners, nearest, measure, own[seen:])
     # A change takes one score away and adds another, once both of its samples have arrived.
-    changed = np.flatnonzero(before != after)
-    times = np.maximum(samples, others)[changed] - seen
+    times = np.maximum(samples, others) - seen
     entered = np.append(np.maximum(np.arange(end) - seen, 0), times)
-    added, removed = np.append(first_scores, after[changed]), before[changed]
-    limits = np.array([np.nextafter(low, -np.inf), high])
-    below, at_most = _count_so_far(entered, added, limits) - _count_so_far(times, removed, limits)
-    below[low == -np.inf] = 0
-    return below, at_most - below
+
+    def count(scores: Floats, limits: Floats, side: Side) -> Ints:
+        added = _count_so_far(entered, scores, limits[own[seen:]], side)
+        return added - _count_so_far(times, scores[replaced], limits[own[seen:]], side)
+
+    below, at_most = count(high, low, "left"), count(low, high, "right")
+    return below, at_most - below, doubtful[own[seen:]] & (at_most - below > 1)
+
+
+def _ranges(
+    points: Points, owners: Ints, nearest: tuple[Floats, Floats], measure: Measure, wanted: Ints
+) -> tuple[Range, Bools]:
+    """As `doubts.comparable` gives them, but it only says which would need another search."""
+    exact, doubtful = ExactDistances(points, points), np.zeros(len(owners), dtype=bool)
+    order = np.append(wanted, np.delete(np.arange(len(owners)), wanted))
+    blur = exact.blur(points)[owners[order]]
+    different, same = (exact.range(each[order], blur) for each in nearest)
+
+    def keys(which: Ints) -> Wholes:
+        found = keys_from_floats(exact, measure, different, same, which)
+        doubtful[order[which]] = found is None
+        return np.zeros(len(which)) if found is None else found
+
+    ranges, scores = measure.range(different, same), np.empty((2, len(order)))
+    scores[:, order] = places(ranges, keys, firsts=len(wanted)) if exact.as_written else ranges
+    return (scores[0], scores[1]), doubtful
 
 
 def _running_minimum(values: Floats, owners: Ints) -> Floats:
@@ -135,21 +190,21 @@ def _running_minimum(values: Floats, owners: Ints) -> Floats:
     return np.asarray(distinct[np.minimum.accumulate(ranks - steps) + steps])
 
 
-def _count_so_far(times: Ints, scores: Floats, limits: Floats) -> Ints:
-    """For each limit in column t, how many scores with a time up to t are at most that limit.
+def _count_so_far(times: Ints, scores: Floats, limits: Floats, side: Side) -> Ints:
+    """For each time t, how many scores with a time up to t lie to the left of its limit.
 
     The times up to t fall into one run for each binary digit of t, as in a Fenwick tree.
     """
     order = np.argsort(scores)
     scores, times = scores[order], times[order]
-    counts = np.searchsorted(scores[times == 0], limits, "right")
+    counts = np.searchsorted(scores[times == 0], limits, side)
     scores, times = scores[times > 0], times[times > 0] - 1
-    places, span = np.searchsorted(scores, limits, "right"), len(scores)
-    now = np.arange(limits.shape[1])
+    places, span = np.searchsorted(scores, limits, side), len(scores)
+    now = np.arange(len(limits))
     for digit in range(len(now).bit_length()):
         keys = np.sort((times >> digit) * span + np.arange(span))
         asking = np.flatnonzero((now >> digit) & 1)
         run = ((asking >> digit) - 1) * span
         before_run = np.searchsorted(keys, run)
-        counts[:, asking] += np.searchsorted(keys, run + places[:, asking]) - before_run
+        counts[asking] += np.searchsorted(keys, run + places[asking]) - before_run
     return counts

@@ -135,7 +135,7 @@ class ConformalRun(Run):
 @lru_cache(maxsize=4)
 def points_of(dataset: Dataset, scale: str, distance: str) -> Points:
     """Scaling over all rows, without their labels, keeps the samples exchangeable."""
-    points = Points.of(scaled(dataset.features, scale), distance)
+    points = Points.of(scaled(dataset.features, scale), distance, dataset.features)
     return points.tabulated() if len(points) <= MOST_TABULATED else points
 
 

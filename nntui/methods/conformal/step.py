@@ -1,7 +1,7 @@
 """Where the stepper stands in a conformal run: a test sample, and a postulated label."""
 
 from nntui.engine.conformal.explanation import Explanation, Postulate
-from nntui.engine.neighbours import Neighbours, neighbours_at
+from nntui.engine.neighbours import Neighbours
 from nntui.errors import InputError
 from nntui.methods.conformal.experiment import ConformalRun
 from nntui.methods.shared.neighbours import LISTED
@@ -45,8 +45,7 @@ class ConformalStep(View):
 
     @property
     def neighbours(self) -> Neighbours:
-        listed = max(LISTED, self.run.settings.k + 1)
-        return neighbours_at(self.explanation.distances[None], listed)
+        return self.explanation.neighbours(max(LISTED, self.run.settings.k + 1))
 
     @property
     def training_position(self) -> int:

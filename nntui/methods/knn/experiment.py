@@ -74,7 +74,7 @@ class ScaledTrial:
         self.features = scaled_by(raw, self._rows, scale)
         first_feature = fit_scaling(raw[self._rows, :1], scale)
         self.offset, self.spread = np.ravel(first_feature).tolist()
-        self._points = Points.of(self.features, run.settings.distance)
+        self._points = Points.of(self.features, run.settings.distance, raw)
         self._train = self._points[self._rows]
 
     def neighbourhood(self, row: int, listed: int) -> Neighbourhood:

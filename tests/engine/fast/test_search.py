@@ -23,10 +23,10 @@ from nntui.engine.fast.search.manhattan import AbsoluteBounds, GridBounds
 from nntui.engine.fast.search.shortlists import visit_within
 from nntui.engine.measures import MEASURES, Measure
 from nntui.engine.neighbours import find_neighbours
-from nntui.engine.ordering import select
+from nntui.engine.ordering import Order
 from nntui.engine.search import nearest
 from nntui.engine.voting import Vote
-from tests.reference import Exact, awkward_data
+from tests.reference import Exact, awkward_data, kinds_for
 
 TINY = {
     "SMALL_CELLS": 0,
@@ -43,6 +43,8 @@ TINY = {
     "GRID_BLUR": np.inf,
     "BRIEF_CELLS": 1 << 14,
     "FIRST_ARRIVALS": 4,
+    "GROUP_QUERIES": 3,
+    "SINGLE_CELLS": 0,
 }
 CONVENTIONS = [(name, 0.0) for name in MEASURES] + [("ratio", 1.0), ("ratio", np.inf)]
 
@@ -113,11 +115,19 @@ def test_the_search_gives_every_bit_that_measuring_every_pair_gives(tiny, kind, 
         table = points.tabulated()  # which always takes the textbook path
         distances = table[150:].distances_to(table[:150])
         for k in (1, 5, 40):
-            assert_same(nearest(points[150:], points[:150], k), select(distances, k))
+            assert_same(
+                nearest(points[150:], points[:150], k),
+                Order(table[150:], table[:150]).select(distances, k),
+            )
+            one = Order(table[150:151], table[:150]).select(distances[:1], k)
+            assert_same(nearest(points[150:151], points[:150], k), one)
         assert_same(
             everything(points, labels, measure, 150), everything(table, labels, measure, 150)
         )
-        assert_same(count_online(points, labels, measure), count_in_turn(table, labels, measure))
+        assert_same(
+            count_online(points, labels, measure, full.count_directly),
+            count_in_turn(table, labels, measure),
+        )
 
 
 @pytest.mark.parametrize("distance", DISTANCES)
@@ -140,7 +150,7 @@ def test_the_fast_path_equals_exact_arithmetic(
 ):
     for seed in range(first := 8 * CONVENTIONS.index((measure, zero_over_zero)), first + 14):
         monkeypatch.setattr(tuning, "TREE_SAMPLES", 0.01 if seed % 2 else 1000)
-        features, labels, train, test, n_classes = awkward_data(seed)
+        features, labels, train, test, n_classes = awkward_data(seed, kinds_for(distance, seed))
         exact, points = Exact(features, distance), Points.of(features, distance)
         conformity = Measure(measure, zero_over_zero)
         training = full.prepare(points[train], labels[train], n_classes)
@@ -155,7 +165,9 @@ def test_the_fast_path_equals_exact_arithmetic(
             exact.counts(labels, np.arange(row), row, label, measure, zero_over_zero)
             for row, label in enumerate(labels)
         ]
-        assert_same(count_online(points, labels, conformity), np.transpose(online))
+        assert_same(
+            count_online(points, labels, conformity, full.count_directly), np.transpose(online)
+        )
 
 
 @pytest.mark.parametrize("kind", ["normal", "offset", "outliers", "tiny", "huge", "heavy tails"])
@@ -209,9 +221,9 @@ def test_neighbours_equal_scikit_learns_at_the_usual_sizes(width, distance):
 
 def test_memory_stays_bounded_when_every_pair_ties(monkeypatch):
     monkeypatch.setattr(tuning, "HELD_PAIRS", 1 << 12)
-    angles, count = np.random.default_rng(0).random(2000) * 6, 500
-    ring = np.column_stack([np.cos(angles), np.sin(angles), np.zeros(2000)])
-    axis = np.column_stack([np.zeros((count, 2)), np.linspace(0, 1, count)])
+    count, signs = 500, np.arange(2000)[:, None] >> np.arange(11) & 1
+    ring = np.column_stack([2.0 * signs - 1, np.zeros(2000)])  # corners of a cube
+    axis = np.column_stack([np.zeros((count, 11)), np.arange(count) / 100])
     model = NearestNeighbours(2).fit(ring, np.zeros(2000))
     tracemalloc.start()
     positions = model.kneighbors(axis)[1]

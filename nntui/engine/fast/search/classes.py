@@ -10,10 +10,10 @@ from nntui.engine.arrays import Floats, Ints
 from nntui.engine.distances import Points
 from nntui.engine.fast.search import tuning
 from nntui.engine.fast.search.copies import find_copies
-from nntui.engine.fast.search.screen import Shortlist
 from nntui.engine.fast.search.shortlists import kth_distances, visit_within
 from nntui.engine.fast.search.sweep import sweep_different_and_same
 from nntui.engine.fast.search.threads import THREADS, side_by_side
+from nntui.engine.ordering import Shortlist
 from nntui.progress import portion
 
 

@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from nntui.engine.arrays import Bools, Floats, Ints, blocks
-from nntui.engine.distances import Points
 from nntui.engine.fast.search import tuning
 from nntui.engine.fast.search.bounds import Bounds, Packed
 from nntui.engine.fast.search.screen import Candidates, in_batches, widened
 from nntui.engine.fast.search.threads import side_by_side
+from nntui.engine.rounding import Rounding
 
 BLANK = -1
 PACKING_COST = 32  # of a value, in cells of a matrix product
@@ -25,6 +25,7 @@ class FirstPass(NamedTuple):
     queries: Ints  # those for which the bounds hold; the other fields are about these
     packed: Packed
     sizes: Floats
+    blur: Floats
     floors: Packed  # shape (leaves, queries)
 
 
@@ -34,10 +35,10 @@ def leaf_size(count: int, wanted: int, bounds: Bounds) -> int:
 
 
 class Leaves:
-    def __init__(self, samples: Points, positions: Ints, bounds: Bounds) -> None:
+    def __init__(self, rounding: Rounding, positions: Ints, bounds: Bounds) -> None:
         """`positions` has a row for each leaf, which may end in blanks."""
         self.positions, self.bounds = positions, bounds
-        self.distance, self.width = samples.distance, samples.width
+        self.rounding, samples = rounding, rounding.samples
         self.packed = np.empty((*positions.shape, bounds.columns), bounds.precision)
         largest: list[float] = []
 
@@ -56,7 +57,7 @@ class Leaves:
             2 * tuning.HELD_PAIRS // len(positions),
         )
 
-    def first_pass(self, rows: Floats) -> FirstPass | None:
+    def first_pass(self, rows: Floats, blur: Floats) -> FirstPass | None:
         bounds = self.bounds
         packed, sizes = np.empty((len(rows), bounds.columns), bounds.precision), np.empty(len(rows))
         for part in blocks(*rows.shape):
@@ -66,14 +67,14 @@ class Leaves:
             return None
         if len(fits) < len(rows):
             packed, sizes = packed[fits], sizes[fits]
-        return FirstPass(fits, packed, sizes, bounds.floors(self.packed, packed))
+        return FirstPass(fits, packed, sizes, blur[fits], bounds.floors(self.packed, packed))
 
     def reach(self, bounds: Packed, sizes: Floats) -> Floats:
         return self.bounds.reach(bounds, sizes, self.largest)
 
-    def limits(self, gaps: Floats, sizes: Floats) -> Packed:
+    def limits(self, gaps: Floats, first: FirstPass) -> Packed:
         """The highest bound of any sample that is within these gaps, or ties with them."""
-        return self.bounds.limits(widened(gaps, self.distance, self.width), sizes)
+        return self.bounds.limits(widened(gaps, self.rounding, first.blur), first.sizes)
 
     def second_pass(self, first: FirstPass, limits: Packed, kept: Bools) -> Iterator[Candidates]:
         """The pairs within `limits`, for the queries that are `kept`. Limits may vary by leaf."""

@@ -12,8 +12,9 @@ import numpy as np
 from nntui.engine.arrays import Floats, Ints
 from nntui.engine.distances import COSINE_DUST
 from nntui.engine.fast.search import tuning
-from nntui.engine.ties import TOLERANCE
+from nntui.engine.rounding import Rounding
 
+SPARE = 1e-5
 UNDERFLOW = 1e-290  # more than all that a sum of squares can lose below float64's range
 
 
@@ -28,7 +29,7 @@ class Candidates(NamedTuple):
 class Screen(Protocol):
     task_size: int  # how many queries to give it at once
 
-    def candidates(self, rows: Floats, gaps: Floats | None) -> Iterator[Candidates]:
+    def candidates(self, rows: Floats, blur: Floats, gaps: Floats | None) -> Iterator[Candidates]:
         """The samples within these gaps of the rows or, with none given, their k nearest.
 
         A query is in one batch, or in none if this screen cannot narrow it down.
@@ -61,16 +62,11 @@ def float64_error(width: int) -> float:
     return (width + 8) * 2.0**-50
 
 
-def widened(gaps: Floats, distance: str, width: int) -> Floats:
-    """Room for whatever ties with these gaps, and for the rounding of the direct distances."""
-    least = 2 * COSINE_DUST if distance == "cosine" else UNDERFLOW
-    return (gaps + least) * (1 + 4 * TOLERANCE + float64_error(width))
-
-
-class Shortlist(NamedTuple):
-    """Every pair that matters for some of the queries, and perhaps a few more."""
-
-    queries: Ints
-    owners: Ints  # for each pair, its query's place in `queries`
-    positions: Ints
-    distances: Floats
+def widened(gaps: Floats, rounding: Rounding, blur: Floats) -> Floats:
+    """Room for whatever could be as near as these gaps, and for the rounding of the direct ones."""
+    share = 8 * rounding.relative + float64_error(rounding.samples.width)
+    if rounding.distance == "manhattan":
+        return (gaps + (2 * blur + UNDERFLOW)) * (1 + share)
+    least = 2 * COSINE_DUST if rounding.distance == "cosine" else UNDERFLOW
+    # (√g + b)² ≤ (g + b²/t)(1 + t) for any t > 0, which spares the roots.
+    return (gaps + ((3 * blur) ** 2 / SPARE + least)) * ((1 + SPARE) * (1 + share))

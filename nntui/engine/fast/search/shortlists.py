@@ -10,16 +10,20 @@ from nntui.engine.arrays import Floats, Ints, blocks
 from nntui.engine.distances import Points
 from nntui.engine.fast.search import tuning
 from nntui.engine.fast.search.copies import find_copies
-from nntui.engine.fast.search.screen import Candidates, Screen, Shortlist, gaps_at
+from nntui.engine.fast.search.screen import Candidates, Screen, gaps_at
 from nntui.engine.fast.search.threads import THREADS, side_by_side, worth_threads
-from nntui.engine.fast.search.tiles import Tiles, finest_bounds, quick_bounds
+from nntui.engine.fast.search.tiles import Tiles, bounds_among, far_groups, quick_bounds
 from nntui.engine.fast.search.tree import Tree, suits_a_tree
 from nntui.engine.fast.search.tuning import cells
-from nntui.engine.ordering import by_distance, decide, entries_within, firsts, kth_limits
+from nntui.engine.ordering import Order, Shortlist, entries_within, firsts
+from nntui.engine.ties import by_distance
 
 
 def choose_nearest(
-    queries: Points, samples: Points, k: int, choose: Callable[[Shortlist], tuple[Ints, Floats]]
+    queries: Points,
+    samples: Points,
+    k: int,
+    choose: Callable[[Order, Shortlist, int], tuple[Ints, Floats]],
 ) -> tuple[Ints, Floats]:
     """Let `choose` pick k samples from each shortlist. It may run on several threads at once."""
     asked = find_copies(queries.rows)
@@ -30,10 +34,12 @@ def choose_nearest(
         queries = queries[asked.originals]
     positions, distances = np.empty((len(queries), k), dtype=np.intp), np.empty((len(queries), k))
 
-    def record(found: Shortlist) -> None:
-        positions[found.queries], distances[found.queries] = choose(found)
+    order = Order(queries, samples)
 
-    _search(Backlog(queries, samples, record), k, None)
+    def record(found: Shortlist) -> None:
+        positions[found.queries], distances[found.queries] = choose(order, found, k)
+
+    _search(Backlog(order, record), k, None)
     rows = asked.sets if repeated else slice(None)
     return useful[positions[rows]], distances[rows]
 
@@ -54,7 +60,7 @@ def visit_within(
             visit(owners[inside], found.positions[inside], found.distances[inside])
 
     if len(samples):
-        _search(Backlog(queries, samples, record), 1, radii)
+        _search(Backlog(Order(queries, samples), record), 1, radii)
 
 
 def is_direct(n_queries: int, samples: Points, k: int) -> bool:
@@ -65,48 +71,53 @@ def is_direct(n_queries: int, samples: Points, k: int) -> bool:
 
 def _search(backlog: "Backlog", k: int, radii: Floats | None) -> None:
     """Shortlist each query's k nearest samples, or those within its radius."""
-    samples = backlog.samples
+    order, queries, samples = backlog.order, backlog.queries, backlog.samples
 
-    def screens() -> Iterator[Screen]:
+    def screens() -> Iterator[tuple[Screen, Ints]]:
         if suits_a_tree(samples, k):
-            yield Tree(samples, k)
+            yield Tree(order, k), backlog.waiting
         for bounds in quick_bounds(samples):
-            yield Tiles(samples, k, bounds, last_resort=False)
-        yield Tiles(samples, k, finest_bounds(backlog.queries[backlog.waiting]), last_resort=True)
+            yield Tiles(order, k, bounds, last_resort=False), backlog.waiting
+        waiting = backlog.waiting
+        for group in (waiting[each] for each in far_groups(queries.rows[waiting])):
+            yield Tiles(order, k, bounds_among(queries[group], np.float32), False), group
+        bounds = bounds_among(queries[backlog.waiting], np.float64)
+        yield Tiles(order, k, bounds, last_resort=True), backlog.waiting
 
     def candidates(task: Ints, rows: Floats) -> Iterator[Candidates]:
         gaps = None if radii is None else gaps_at(radii[task], samples.distance)
-        return screen.candidates(rows, gaps)
+        return screen.candidates(rows, order.query_blur[task], gaps)
 
     def limits(task: Ints, distances: Floats) -> Floats:
-        return kth_limits(distances, k) if radii is None else radii[task]
+        return order.kth_limits(task, distances, k) if radii is None else radii[task]
 
     untried = screens()
     while count := len(backlog.waiting):
         if is_direct(count, samples, k):
             backlog.measure_every_pair(limits)
         else:
-            screen = next(untried)
-            backlog.screen(candidates, screen.task_size)
+            screen, chosen = next(untried)
+            backlog.screen(candidates, screen.task_size, chosen)
 
 
 class Backlog:
     """The queries that have yet to get a shortlist. `record` is given each, on any thread."""
 
-    def __init__(
-        self, queries: Points, samples: Points, record: Callable[[Shortlist], None]
-    ) -> None:
-        self.queries, self.samples, self.record = queries, samples, record
-        self.settled = np.zeros(len(queries), dtype=bool)
+    def __init__(self, order: Order, record: Callable[[Shortlist], None]) -> None:
+        self.queries, self.samples, self.record = order.queries, order.samples, record
+        self.order, self.settled = order, np.zeros(len(self.queries), dtype=bool)
 
     @property
     def waiting(self) -> Ints:
         return np.flatnonzero(~self.settled)
 
     def screen(
-        self, candidates: Callable[[Ints, Floats], Iterator[Candidates]], task_size: int
+        self,
+        candidates: Callable[[Ints, Floats], Iterator[Candidates]],
+        task_size: int,
+        waiting: Ints,
     ) -> None:
-        hopeless, waiting = Event(), self.waiting
+        hopeless = Event()
 
         def work(task: Ints) -> None:
             if hopeless.is_set():
@@ -149,7 +160,7 @@ class Backlog:
 def kth_distances(queries: Points, samples: Points, k: int) -> Floats:
     """Each query's k-th smallest distance, to the last bit; ∞ with fewer than k samples."""
 
-    def choose(found: Shortlist) -> tuple[Ints, Floats]:
+    def choose(_: Order, found: Shortlist, k: int) -> tuple[Ints, Floats]:
         order = by_distance(found.owners, found.distances)
         chosen = firsts(found.owners, order, len(found.queries), k)
         return found.positions[chosen], found.distances[chosen]
@@ -159,10 +170,3 @@ def kth_distances(queries: Points, samples: Points, k: int) -> Floats:
     if cells(len(queries), samples) > tuning.DIRECT_CELLS:
         return choose_nearest(queries, samples, k, choose)[1][:, -1]
     return np.partition(queries.distances_to(samples), k - 1, axis=1)[:, k - 1]
-
-
-def nearest_by_shortlists(queries: Points, samples: Points, k: int) -> tuple[Ints, Floats]:
-    def choose(found: Shortlist) -> tuple[Ints, Floats]:
-        return decide(found.owners, found.positions, found.distances, len(found.queries), k)
-
-    return choose_nearest(queries, samples, k, choose)

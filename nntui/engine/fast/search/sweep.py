@@ -13,10 +13,11 @@ from nntui.engine.arrays import Bools, Floats, Ints
 from nntui.engine.distances import Points
 from nntui.engine.fast.search.bounds import Packed
 from nntui.engine.fast.search.leaves import BLANK, FirstPass, Leaves, leaf_size
-from nntui.engine.fast.search.screen import Candidates, Shortlist, gaps_at
+from nntui.engine.fast.search.screen import Candidates, gaps_at
 from nntui.engine.fast.search.shortlists import Backlog, is_direct
 from nntui.engine.fast.search.tiles import quick_bounds
 from nntui.engine.fast.search.tree import suits_a_tree
+from nntui.engine.ordering import Order, Shortlist
 
 Radii = tuple[Floats, Floats]  # each sample's, for (other classes, classmates)
 
@@ -34,7 +35,7 @@ def sweep_different_and_same(
     """
     if not _worth_a_sweep(queries, samples):
         return np.arange(len(queries))
-    layout = _ClassLeaves(samples, sample_labels, 2, None)
+    layout = _ClassLeaves(Order(queries, samples), sample_labels, 2, None)
     leaves = layout.leaves
     leaf, slot = np.nonzero(leaves.positions != BLANK)
     homes = np.empty(len(samples), dtype=np.intp)
@@ -53,7 +54,7 @@ def sweep_different_and_same(
         limits = layout.by_leaf(np.where(own, same, different))
         return leaves.second_pass(first, limits, layout.uncrowded(first, limits))
 
-    return layout.sweep(queries, candidates, record)
+    return layout.sweep(candidates, record)
 
 
 def sweep_every_class(
@@ -69,7 +70,7 @@ def sweep_every_class(
     """
     if not _worth_a_sweep(queries, samples):
         return np.arange(len(queries))
-    layout = _ClassLeaves(samples, labels, len(np.unique(labels)), radii)
+    layout = _ClassLeaves(Order(queries, samples), labels, len(np.unique(labels)), radii)
     leaves = layout.leaves
     with np.errstate(over="ignore"):
         wide, narrow = (
@@ -83,11 +84,11 @@ def sweep_every_class(
         contenders = by_class <= nearest.min(axis=0)
         surely_nearest = layout.by_leaf(contenders & (contenders.sum(axis=0) == 1))
         nearest = layout.by_leaf(nearest)
-        reached = leaves.limits(np.where(surely_nearest, narrow, wide), first.sizes)
+        reached = leaves.limits(np.where(surely_nearest, narrow, wide), first)
         kept = layout.uncrowded(first, nearest)
         return leaves.second_pass(first, np.maximum(nearest, reached), kept)
 
-    return layout.sweep(queries, candidates, record)
+    return layout.sweep(candidates, record)
 
 
 def _worth_a_sweep(queries: Points, samples: Points) -> bool:
@@ -95,22 +96,22 @@ def _worth_a_sweep(queries: Points, samples: Points) -> bool:
 
 
 class _ClassLeaves:
-    def __init__(self, samples: Points, labels: Ints, wanted: int, radii: Radii | None) -> None:
-        self.samples, self.wanted = samples, wanted
+    def __init__(self, order: Order, labels: Ints, wanted: int, radii: Radii | None) -> None:
+        self.order, self.wanted, samples = order, wanted, order.samples
         self.classes, members = np.unique(labels, return_counts=True)
         bounds = next(quick_bounds(samples))
         size = leaf_size(len(samples), max(wanted, len(members)), bounds)
         self.spans = -(-members // size)
         self.starts = np.cumsum(self.spans) - self.spans
-        order = np.lexsort([labels] if radii is None else [radii[0], labels])
+        rows = np.lexsort([labels] if radii is None else [radii[0], labels])
         owner = np.repeat(np.arange(len(members)), members)
         places = np.arange(len(samples)) - (np.cumsum(members) - members)[owner]
         if radii is not None:  # a leaf takes its largest radii, so make both alike within it
             strips = places // (size * isqrt(self.spans.max()))
-            order = order[np.lexsort([radii[1][order], strips, owner])]
+            rows = rows[np.lexsort([radii[1][rows], strips, owner])]
         positions = np.full(self.spans.sum() * size, BLANK)
-        positions[self.starts[owner] * size + places] = order
-        self.leaves = Leaves(samples, positions.reshape(-1, size), bounds)
+        positions[self.starts[owner] * size + places] = rows
+        self.leaves = Leaves(self.order, positions.reshape(-1, size), bounds)
         self.highest = bounds.highest
 
     def by_class(self, floors: Packed) -> Packed:
@@ -121,7 +122,7 @@ class _ClassLeaves:
 
     def limits_from(self, floors: Packed, first: FirstPass) -> Packed:
         """Limits that take in the nearest sample behind these floors, and its ties."""
-        return self.leaves.limits(self.leaves.reach(floors, first.sizes), first.sizes)
+        return self.leaves.limits(self.leaves.reach(floors, first.sizes), first)
 
     def uncrowded(self, first: FirstPass, limits: Packed) -> Bools:
         visits = np.count_nonzero(first.floors <= limits, axis=0)
@@ -129,14 +130,13 @@ class _ClassLeaves:
 
     def sweep(
         self,
-        queries: Points,
         candidates: Callable[[Ints, FirstPass], Iterator[Candidates]],
         record: Callable[[Shortlist], None],
     ) -> Ints:
         def screen(task: Ints, rows: Floats) -> Iterator[Candidates]:
-            if first := self.leaves.first_pass(rows):
+            if first := self.leaves.first_pass(rows, self.order.query_blur[task]):
                 yield from candidates(task, first)
 
-        backlog = Backlog(queries, self.samples, record)
-        backlog.screen(screen, self.leaves.task_size)
+        backlog = Backlog(self.order, record)
+        backlog.screen(screen, self.leaves.task_size, backlog.waiting)
         return backlog.waiting

@@ -13,6 +13,7 @@ from nntui.engine.distances import Points
 from nntui.engine.fast.search import tuning
 from nntui.engine.fast.search.screen import Candidates, in_batches, widened
 from nntui.engine.ordering import entries_within
+from nntui.engine.rounding import Rounding
 
 FARTHEST = np.finfo(np.float64).max  # beyond every sample, but short of a blank
 LEVELS_BETWEEN_BOXES = 3  # a box rules out more than a cut does, but costs more to test
@@ -25,7 +26,8 @@ def suits_a_tree(samples: Points, k: int) -> bool:
 
 
 class Tree:
-    def __init__(self, samples: Points, k: int) -> None:
+    def __init__(self, rounding: Rounding, k: int) -> None:
+        self.rounding, samples = rounding, rounding.samples
         count, self.width = samples.rows.shape
         self.distance, self.k = samples.distance, k
         self.depth = (count // max(tuning.TREE_LEAF, k // 2) or 1).bit_length() - 1
@@ -64,17 +66,17 @@ class Tree:
             order = order.take(moves.ravel())
         return order
 
-    def candidates(self, rows: Floats, gaps: Floats | None) -> Iterator[Candidates]:
+    def candidates(self, rows: Floats, blur: Floats, gaps: Floats | None) -> Iterator[Candidates]:
         columns, nearest = np.ascontiguousarray(rows.T), gaps is None
         if gaps is None:
             gaps = self._first_guess(columns)
-        gaps = np.minimum(widened(gaps, self.distance, self.width), FARTHEST)
+        gaps = np.minimum(widened(gaps, self.rounding, blur), FARTHEST)
         queries, owners, leaves = self._leaves_within(columns, gaps)
         for batch, mine, places in in_batches(queries, owners, self.columns.shape[2], len(rows)):
             found, positions, measured = self._visit(columns, gaps, owners[mine], leaves[mine])
             if nearest and self.k == 1:  # the guess can now be bettered, which spares some sorting
                 np.minimum.at(gaps, found, measured)
-                close = measured <= widened(gaps, self.distance, self.width)[found]
+                close = measured <= widened(gaps, self.rounding, blur)[found]
                 found, positions = found[close], positions[close]
             yield Candidates(batch, places[found], positions)
 

@@ -10,6 +10,8 @@ SMALL_CELLS = 1 << 23
 # Within a larger job, measuring every pair is quickest up to this size, or with this few rows.
 DIRECT_CELLS = 1 << 19
 DIRECT_ROWS = 4
+# From this size, a single query is quicker by one product with samples that stay packed.
+SINGLE_CELLS = 1 << 16
 
 # Bounds worked out at once: they should stay in a core's own cache.
 TILE_CELLS = 1 << 18
@@ -23,6 +25,8 @@ BRIEF_CELLS = 1 << 30
 # The most queries and cells in one task for a thread, so that it ends soon.
 TASK_QUERIES = 2048
 TASK_CELLS = 1 << 34
+# Queries far from the rest get a centre of their own, if there are this many of them.
+GROUP_QUERIES = 16
 # Pairs that a thread may hold at once, however many rows tie.
 HELD_PAIRS = 1 << 20
 
@@ -47,3 +51,9 @@ def is_small(queries: Points, samples: Points) -> bool:
 def cells(n_queries: int, samples: Points) -> int:
     """The work of measuring every pair. A pair's upkeep costs as much as a few features."""
     return n_queries * len(samples) * (samples.width + 8)
+
+
+def suits_one_product(queries: Points, samples: Points) -> bool:
+    return (
+        len(queries) == 1 and samples.distance != "manhattan" and cells(1, samples) > SINGLE_CELLS
+    )
