@@ -46,6 +46,10 @@ def with_outlier(X, y, _):
     return X, y
 
 
+def with_timestamps(X, y, random):
+    return np.c_[1.7e12 + 2.6e9 * random.integers(5, size=len(y)), X], y
+
+
 def our_labels(d, k=1, distance="euclidean"):
     return NearestNeighbours(k, distance).fit(d.X, d.y).predict(d.test)
 
@@ -163,6 +167,16 @@ def against_sklearn(name, d, k, target):
     return row(name, "scikit-learn", mine, theirs, target, "all equal")
 
 
+def one_row_at_a_time(name, d, k):
+    def loop(model):
+        model.fit(d.X, d.y)
+        return lambda: [model.predict(row[None])[0] for row in d.test[:200]]
+
+    mine, theirs, found, expected = race(loop(NearestNeighbours(k)), loop(KNeighborsClassifier(k)))
+    assert k > 1 or found == expected  # a tied vote may go either way
+    return row(name, "scikit-learn", mine, theirs, "2×", "all equal" * (k == 1))
+
+
 def against_faiss(name, d, k):
     mine, theirs, _, inexact = race(lambda: our_labels(d, k), lambda: faiss_neighbours(d, k))
     wrong = np.count_nonzero((check_neighbours(d, k, "euclidean") != inexact).any(axis=1))
@@ -190,6 +204,9 @@ def targets(wanted):
         yield against_sklearn(name, d, k, "2×")
     if wanted(name := "1-NN, 100,000 rows of 4 features"):
         yield against_sklearn(name, data(100_000, 4), 1, "1×")
+    for k in (1, 5):
+        if wanted(name := f"{k}-NN, 200 single rows against 15,000"):
+            yield one_row_at_a_time(name, data(20_000), k)
 
 
 UNTUNED_ROWS = 20_000
@@ -201,6 +218,7 @@ UNTUNED = {
     "Well-separated clusters": {"spread": 10},
     "Clusters 10,000 times their width apart": {"spread": 1e4},
     "One outlier at 10¹²": {"change": with_outlier},
+    "A column of five timestamps": {"change": with_timestamps},
     "Heavy tails": {"change": lambda X, y, _: (np.exp(2 * X), y)},
     "100 classes": {"classes": 100},
     "2 features": {"width": 2},
