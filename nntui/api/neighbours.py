@@ -14,7 +14,7 @@ from nntui.engine.neighbours import Neighbours, find_neighbours, require_enough
 from nntui.engine.voting import Vote
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class NearestNeighbours(Classifier):
     """K-NN. Of equally near samples the first wins; a tied vote goes to the nearest sample."""
 
@@ -23,14 +23,15 @@ class NearestNeighbours(Classifier):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         require_count("k", self.k)
-        features, self._labels = self._training_data(X, y)
-        require_enough(self.k, len(features))
-        self._points = Points.of(features, self.distance)
+        with self._fitting(X) as features:
+            self._labels = self._training_labels(y, len(features))
+            require_enough(self.k, len(features))
+            self._k, self._points = self.k, Points.of(features, self.distance)
         return self
 
     def predict(self, X: ArrayLike) -> Labels:
         """Shape (m,)."""
-        winners = Vote.among(self._neighbours(X), self._labels, self.k).winners
+        winners = Vote.among(self._neighbours(X), self._labels, self._k).winners
         return self.classes_[winners]
 
     def kneighbors(self, X: ArrayLike) -> tuple[Floats, Ints]:
@@ -39,11 +40,11 @@ class NearestNeighbours(Classifier):
         return neighbours.distances, neighbours.positions
 
     def _neighbours(self, X: ArrayLike) -> Neighbours:
-        test = Points.of(self._test_features(X), self.distance)
-        return find_neighbours(test, self._points, self.k)
+        test = Points.of(self._test_features(X), self._points.distance)
+        return find_neighbours(test, self._points, self._k)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class NeighbourTrials(Estimator):
     """K-NN on `epochs` 80/20 splits, each scaled by its own training rows."""
 
@@ -57,11 +58,12 @@ class NeighbourTrials(Estimator):
         require_count("k", self.k)
         require_count("epochs", self.epochs)
         require_count("seed", self.seed, 0)
-        features, labels = self._training_data(X, y)
-        trials = [
-            knn.trial(features, labels, split, self.k, self.distance, self.scale)
-            for split in knn.splits(len(labels), self.seed, self.epochs)
-        ]
-        self.accuracies_ = np.array([trial.accuracy.value for trial in trials])
-        self.accuracy_ = knn.mean_accuracy(trials).value
+        with self._fitting(X, needs_two=True) as features:
+            labels = self._training_labels(y, len(features))
+            trials = [
+                knn.trial(features, labels, split, self.k, self.distance, self.scale)
+                for split in knn.splits(len(labels), self.seed, self.epochs)
+            ]
+            self.accuracies_ = np.array([trial.accuracy.value for trial in trials])
+            self.accuracy_ = knn.mean_accuracy(trials).value
         return self

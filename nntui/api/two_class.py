@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from numbers import Real
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,13 +21,14 @@ class TwoClassClassifier(Classifier):
     _scorer: Scorer
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        features, labels = self._training_data(X, y)
-        if len(self.classes_) != 2:
-            del self.n_features_in_  # so that an earlier fit is not used with these classes
-            raise InputError(
-                f"{type(self).__name__} needs exactly two classes, and y has {len(self.classes_)}"
-            )
-        self._scorer = self._train(features, 2.0 * labels - 1)
+        with self._fitting(X) as features:
+            labels = self._training_labels(y, len(features))
+            if (count := len(self.classes_)) != 2:
+                raise InputError(
+                    f"Only binary classification is supported. {type(self).__name__} needs "
+                    f"exactly two classes, and y has {count} class{'es' * (count > 1)}"
+                )
+            self._scorer = self._train(features, 2.0 * labels - 1)
         return self
 
     def _train(self, features: Floats, signs: Floats) -> Scorer:
@@ -42,8 +43,13 @@ class TwoClassClassifier(Classifier):
         positive = self.decision_function(X) > 0
         return self.classes_[positive.astype(np.intp)]
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
 
-@dataclass(eq=False)
+
+@dataclass(eq=False, repr=False)
 class Perceptron(TwoClassClassifier):
     """The mistake-driven rule, from zero weights, on the rows in the order given."""
 
@@ -60,7 +66,7 @@ class Perceptron(TwoClassClassifier):
         return training
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class AdaBoost(TwoClassClassifier):
     """Boosted decision stumps, each with the least weighted error."""
 
@@ -73,7 +79,7 @@ class AdaBoost(TwoClassClassifier):
         return ensemble
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class LinearSVM(TwoClassClassifier):
     """Minimises ½‖w‖² + c·Σ hinge. The bias is not penalised."""
 

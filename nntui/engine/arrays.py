@@ -1,6 +1,6 @@
 """Array types, and the checks that turn a caller's data into them."""
 
-from collections.abc import Collection, Mapping, Set
+from collections.abc import Collection, Mapping, Sequence, Set
 from numbers import Integral
 from typing import Any
 
@@ -36,27 +36,56 @@ def first_unusable(features: Floats) -> tuple[int, int] | None:
     return None
 
 
-def as_features(X: ArrayLike, width: int | None = None) -> Floats:
-    """Return X as an (n, features) array of floats, or say why it is not one."""
-    try:
-        given = np.asarray(X)
-        if given.dtype.kind in "cmM":
-            raise TypeError(f"it holds {given.dtype}")
-        if isinstance(X, np.ndarray) and np.any(getattr(X, "mask", False)):
-            raise TypeError("it has masked values")
-        features = np.asarray(given, dtype=np.float64, order="C")
-    except (TypeError, ValueError, OverflowError) as error:
-        raise InputError(f"X must be a table of numbers with rows of one length: {error}") from None
-    if features.ndim != 2 or features.shape[1] == 0:
-        raise InputError(f"X must have the shape (samples, features), not {features.shape}")
-    if width is not None and features.shape[1] != width:
-        raise InputError(f"X has {features.shape[1]} features, but the model was fitted on {width}")
-    if place := first_unusable(features):
+class NotNumbers(InputError, TypeError):
+    """Also a TypeError, which scikit-learn expects of a table that holds other objects."""
+
+
+def as_features(X: ArrayLike, names: Sequence[object] | None = None) -> Floats:
+    """Return X as an (n, features) array of floats, or say why not, using the columns' `names`."""
+    features = _as_floats(X, names)
+    if features.ndim != 2:
+        hint = ". Reshape your data: [x] is one sample, and np.reshape(x, (-1, 1)) one feature"
         raise InputError(
-            f"row {place[0]}, column {place[1]} is {features[place]}: a feature must be 0, or "
+            f"X must have the shape (samples, features), not {features.shape}"
+            + hint * (features.ndim == 1)
+        )
+    if features.shape[1] == 0:
+        raise InputError(
+            f"X has 0 feature(s) (shape={features.shape}) while a minimum of 1 is required."
+        )
+    if place := first_unusable(features):
+        where = f"row {place[0]}, column {names[place[1]] if names else place[1]!r}"
+        if np.isnan(features[place]):
+            raise InputError(f"{where} is missing (NaN): drop that row, or fill the value in")
+        raise InputError(
+            f"{where} is {features[place]}: a feature must be 0, or "
             f"finite with a size from {SMALLEST} to {LARGEST}"
         )
     return features
+
+
+def _as_floats(X: Any, names: Sequence[object] | None) -> Floats:
+    if hasattr(type(X), "toarray"):
+        raise InputError("X is sparse; pass X.toarray()")
+    where = ""
+    try:
+        given = np.asarray(X)
+        if given.dtype.kind == "c":
+            raise TypeError(f"it holds {given.dtype} (Complex data not supported)")
+        if given.dtype.kind in "mM":
+            raise TypeError(f"it holds {given.dtype}")
+        if isinstance(X, np.ndarray) and np.any(getattr(X, "mask", False)):
+            raise TypeError("it has masked values")
+        if names and given.dtype == object:  # a column at a time, to name the one at fault
+            features = np.empty(given.shape)
+            for column, name in enumerate(names):
+                where = f"in column {name!r}, "
+                features[:, column] = given[:, column]
+            return features
+        return np.asarray(given, dtype=np.float64, order="C")
+    except (TypeError, ValueError, OverflowError) as error:
+        what = "a table of numbers" + ("" if names else " with rows of one length")
+        raise NotNumbers(f"X must be {what}: {where}{error}") from None
 
 
 def encode_labels(y: ArrayLike, count: int, classes: ArrayLike | None) -> tuple[Labels, Ints]:
@@ -86,6 +115,8 @@ def encode_labels(y: ArrayLike, count: int, classes: ArrayLike | None) -> tuple[
 
 
 def _as_labels(y: Any) -> Labels:
+    if hasattr(y, "__array__") and not hasattr(y, "shape"):
+        y = np.asarray(y)
     if not isinstance(y, Collection) or isinstance(y, str | Set | Mapping):
         raise InputError("y must be a sequence of labels")
     kinds = set() if hasattr(y, "shape") else {type(label) for label in y}
@@ -106,6 +137,8 @@ def _as_labels(y: Any) -> Labels:
         missing = True
     if missing:
         raise InputError("y has a missing label")
+    if labels.dtype.kind == "f" and np.isinf(labels).any():
+        raise InputError("y has an infinite label")
     return labels
 
 

@@ -1,12 +1,14 @@
 """Training and test rows, row for row those of scikit-learn's `train_test_split`."""
 
 import math
+from collections.abc import Callable
+from numbers import Integral, Real
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nntui.engine.arrays import Ints, encode_labels
+from nntui.engine.arrays import Ints, encode_labels, require_count
 from nntui.errors import InputError
 
 
@@ -16,20 +18,59 @@ class Split(NamedTuple):
 
 
 def split_rows(
-    count: int, seed: int, test_size: float = 0.25, stratify: ArrayLike | None = None
+    count: int,
+    seed: int | None,
+    test_size: float | None = None,
+    stratify: ArrayLike | None = None,
+    *,
+    train_size: float | None = None,
 ) -> Split:
-    """Split the rows 0 to count − 1. Given labels as `stratify`, each class keeps its share."""
-    n_test = math.ceil(count * test_size)
-    if not 0 < n_test < count:
-        raise InputError(
-            f"a test size of {test_size:g} leaves no {'training' if n_test > 0 else 'test'} "
-            f"samples out of {count}; use more rows or another test size"
-        )
+    """Split the rows 0 to count − 1. Given labels as `stratify`, each class keeps its share.
+
+    A size is a share or a count, and one left out is the rest. With neither, a quarter is tested.
+    """
+    require_count("count", count, 0)
+    if seed is not None:
+        require_count("seed", seed, 0)
+    n_train, n_test = _part_sizes(count, train_size, test_size)
     random = np.random.RandomState(seed)
     if stratify is not None:
-        return _stratified(encode_labels(stratify, count, None)[1], n_test, random)
+        return _stratified(encode_labels(stratify, count, None)[1], n_train, n_test, random)
     shuffled = random.permutation(count)
-    return Split(shuffled[n_test:], shuffled[:n_test])
+    return Split(shuffled[n_test : n_test + n_train], shuffled[:n_test])
+
+
+def _part_sizes(count: int, train_size: float | None, test_size: float | None) -> tuple[int, int]:
+    if train_size is None and test_size is None:
+        test_size = 0.25
+    n_train = _rows("train_size", train_size, count, math.floor)
+    n_test = _rows("test_size", test_size, count, math.ceil)
+    if train_size is None:
+        n_train = count - n_test
+    if test_size is None:
+        n_test = count - n_train
+    sizes = {"train": train_size, "test": test_size}
+    asked = " and ".join(f"a {part} size of {size}" for part, size in sizes.items() if size)
+    if n_train + n_test > count or sum(size for size in sizes.values() if size and size < 1) > 1:
+        raise InputError(f"{asked} add up to more than all {count} rows")
+    if min(n_train, n_test) < 1:
+        raise InputError(
+            f"with {count} sample{'s' * (count != 1)} and {asked}, none is left for "
+            f"{'training' if n_train < 1 else 'testing'}; use more rows or another size"
+        )
+    return n_train, n_test
+
+
+def _rows(name: str, size: float | None, count: int, rounded: Callable[[float], int]) -> int:
+    if size is None:
+        return 0
+    if isinstance(size, Integral) and not isinstance(size, bool) and size > 0:
+        return int(size)
+    if isinstance(size, Real) and 0 < size < 1:
+        return rounded(size * count)
+    raise InputError(
+        f"{name} must be a share between 0 and 1, or a whole number of rows above 0, not {size!r}"
+    )
 
 
 def fold_rows(count: int, folds: int, seed: int) -> list[Split]:
@@ -40,9 +81,8 @@ def fold_rows(count: int, folds: int, seed: int) -> list[Split]:
     return [Split(np.delete(np.arange(count), part), np.sort(part)) for part in parts]
 
 
-def _stratified(labels: Ints, n_test: int, random: "np.random.RandomState") -> Split:
+def _stratified(labels: Ints, n_train: int, n_test: int, random: "np.random.RandomState") -> Split:
     sizes = np.bincount(labels)
-    n_train = len(labels) - n_test
     if sizes.min() < 2:
         raise InputError("a class with one member cannot be stratified; split without stratifying")
     if min(n_train, n_test) < len(sizes):
@@ -51,10 +91,12 @@ def _stratified(labels: Ints, n_test: int, random: "np.random.RandomState") -> S
             "classes; change the test size or split without stratifying"
         )
     quotas = _apportion(sizes, n_train, random)
-    _apportion(sizes - quotas, n_test, random)  # takes all the rest, but may use random numbers
+    ends = quotas + _apportion(sizes - quotas, n_test, random)
     members = [random.permutation(np.flatnonzero(labels == label)) for label in range(len(sizes))]
     train = np.concatenate([rows[:quota] for rows, quota in zip(members, quotas, strict=True)])
-    test = np.concatenate([rows[quota:] for rows, quota in zip(members, quotas, strict=True)])
+    test = np.concatenate(
+        [rows[quota:end] for rows, quota, end in zip(members, quotas, ends, strict=True)]
+    )
     return Split(random.permutation(train), random.permutation(test))
 
 

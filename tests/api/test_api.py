@@ -87,7 +87,7 @@ def test_memory_does_not_grow_with_the_square_of_the_rows():
         (lambda: NearestNeighbours(k=7).fit(*PAPER), "only 6 training samples"),
         (lambda: NearestNeighbours(k=0).fit(*PAPER), "at least 1"),
         (lambda: NearestNeighbours().predict([[0]]), "not fitted"),
-        (lambda: NearestNeighbours().fit(*PAPER).predict([[0]]), "fitted on 2"),
+        (lambda: NearestNeighbours().fit(*PAPER).predict([[0]]), "expecting 2"),
         (lambda: NearestNeighbours(distance="cosine").fit(*TWINS), "row 0 is all zeros"),
         (lambda: ConformalPredictor(measure="best").fit(*PAPER), "measure must be one of"),
         (lambda: ConformalPredictor().fit(*PAPER, classes=[1]), "not among the declared"),

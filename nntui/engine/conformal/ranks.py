@@ -32,6 +32,11 @@ def count_scores(scores: Floats, low: Floats, high: Floats) -> tuple[Ints, Ints]
     return below, at_most - below + 1  # the test sample equals itself
 
 
+def tau_stream(seed: int) -> "np.random.RandomState":
+    """The source of τ, apart from the stream that made the split."""
+    return np.random.RandomState([seed, 1])
+
+
 def draw_taus(seed: int, count: int) -> Floats:
-    """One τ for each test sample, from a stream apart from the one that made the split."""
-    return np.random.RandomState([seed, 1]).random_sample(count)
+    """One τ for each test sample."""
+    return tau_stream(seed).random_sample(count)
