@@ -46,7 +46,8 @@ class Estimator:
         return f"{type(self).__name__}({', '.join(chosen)})"
 
     def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import Tags, TargetTags  # only scikit-learn calls this method
+        """Only scikit-learn calls this, so importing it here costs nobody else anything."""
+        from sklearn.utils import Tags, TargetTags  # type: ignore[import-untyped]
 
         return Tags(estimator_type=None, target_tags=TargetTags(required=True))
 

@@ -13,7 +13,7 @@ def column_names(X: Any) -> Names | None:
     """The names in a frame, or in a list of a pandas frame's rows. An array has none."""
     if hasattr(X, "columns"):  # in an Arrow table, `columns` holds the values
         return list(X.column_names if hasattr(type(X), "column_names") else X.columns)
-    if isinstance(X, list | tuple) and X and all(hasattr(row, "iloc") for row in X):
+    if isinstance(X, (list, tuple)) and X and all(hasattr(row, "iloc") for row in X):
         names = list(X[0].index)
         if any(list(row.index) != names for row in X):
             raise InputError("the rows of X differ in their columns; put them in one data frame")

@@ -17,6 +17,7 @@ Labels = NDArray[Any]
 # Inside these bounds no square of a difference, and no ratio of distances, leaves float64.
 SMALLEST, LARGEST = 1e-100, 1e100
 BLOCK_CELLS = 1 << 17
+FILL_IN = "drop that row, or fill the value in"
 
 
 def blocks(count: int, cells_each: int, cells: int = BLOCK_CELLS) -> list[slice]:
@@ -56,7 +57,7 @@ def as_features(X: ArrayLike, names: Sequence[object] | None = None) -> Floats:
     if place := first_unusable(features):
         where = f"row {place[0]}, column {names[place[1]] if names else place[1]!r}"
         if np.isnan(features[place]):
-            raise InputError(f"{where} is missing (NaN): drop that row, or fill the value in")
+            raise InputError(f"{where} is missing (NaN): {FILL_IN}")
         raise InputError(
             f"{where} is {features[place]}: a feature must be 0, or "
             f"finite with a size from {SMALLEST} to {LARGEST}"
@@ -65,7 +66,7 @@ def as_features(X: ArrayLike, names: Sequence[object] | None = None) -> Floats:
 
 
 def _as_floats(X: Any, names: Sequence[object] | None) -> Floats:
-    if hasattr(type(X), "toarray"):
+    if hasattr(X, "toarray"):
         raise InputError("X is sparse; pass X.toarray()")
     where = ""
     try:
@@ -84,6 +85,8 @@ def _as_floats(X: Any, names: Sequence[object] | None) -> Floats:
             return features
         return np.asarray(given, dtype=np.float64, order="C")
     except (TypeError, ValueError, OverflowError) as error:
+        if "NAType" in str(error):
+            raise InputError(f"{where}a value is missing (NA): {FILL_IN}") from None
         what = "a table of numbers" + ("" if names else " with rows of one length")
         raise NotNumbers(f"X must be {what}: {where}{error}") from None
 

@@ -1,7 +1,7 @@
 """Training and test rows, row for row those of scikit-learn's `train_test_split`."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from numbers import Integral, Real
 from typing import NamedTuple
 
@@ -29,6 +29,8 @@ def split_rows(
 
     A size is a share or a count, and one left out is the rest. With neither, a quarter is tested.
     """
+    if isinstance(count, Sized):
+        raise InputError("count must be the number of rows, such as len(X), not the data")
     require_count("count", count, 0)
     if seed is not None:
         require_count("seed", seed, 0)

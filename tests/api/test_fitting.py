@@ -70,6 +70,7 @@ def test_one_row_and_starting_centres_are_matched_too():
         (FRAME[list("abca")], "share a name"),
         (FRAME.assign(b="red"), "column 'b'.*'red'"),
         (FRAME.assign(c=np.nan), "row 0, column 'c' is missing"),
+        (FRAME.astype("Float64").mask(FRAME > 0), "column 'a'.* is missing"),
         ([FRAME.iloc[0], FRAME.iloc[1][::-1]], "differ in their columns"),
         (X[0], r"\[x\] is one sample"),
         (csr_matrix(X), "toarray"),

@@ -57,6 +57,7 @@ def test_a_size_is_a_share_or_a_count(name, size):
         ({"train_size": 11}, "none is left for testing"),
         ({"train_size": 0.8, "test_size": 3}, "more than all 10 rows"),
         ({"count": 2.5}, "count must"),
+        ({"count": [[1], [2]]}, "not the data"),
         ({"seed": -1}, "seed must"),
     ],
 )
