@@ -57,8 +57,8 @@ def _part_sizes(count: int, train_size: float | None, test_size: float | None) -
         raise InputError(f"{asked} add up to more than all {count} rows")
     if min(n_train, n_test) < 1:
         raise InputError(
-            f"with {count} sample{'s' * (count != 1)} and {asked}, none is left for "
-            f"{'training' if n_train < 1 else 'testing'}; use more rows or another size"
+            f"{asked} leaves no {'training' if n_train < 1 else 'test'} samples out of {count}; "
+            f"use more rows or another {'test' if train_size is None else 'train'} size"
         )
     return n_train, n_test
 

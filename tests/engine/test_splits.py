@@ -53,8 +53,8 @@ def test_a_size_is_a_share_or_a_count(name, size):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"test_size": 10}, "none is left for training"),
-        ({"train_size": 11}, "none is left for testing"),
+        ({"test_size": 10}, "no training samples"),
+        ({"train_size": 11}, "no test samples"),
         ({"train_size": 0.8, "test_size": 3}, "more than all 10 rows"),
         ({"count": 2.5}, "count must"),
         ({"count": [[1], [2]]}, "not the data"),
