@@ -40,14 +40,18 @@ def loaded(name, mistakes, style):
         X = X[:, :33] if "last_feature_dropped" in mistakes else X
         X = np.c_[X, y] if "label_in_features" in mistakes else X
         X, y = (X[1:], y[1:]) if "header_row" in mistakes else (X, y)
-    return DISTANCES[style](X), np.unique(y, return_inverse=True)[1]
+    if "square_of_sum" in mistakes:
+        return np.array([np.sqrt(np.sum(X - x, axis=1) ** 2) for x in X]), y.astype(int)
+    return DISTANCES[style](X), y.astype(int)
 
 
 class Student:
     def __init__(self, name, seed, mistakes=(), style="norm", test_size=0.25, stratify=False):
         self.mistakes = mistakes
         loading = {"integer_dtype", "last_feature_dropped", "label_in_features", "header_row"}
-        self.distances, y = loaded(name, frozenset(loading & {*mistakes}), style)
+        self.distances, y = loaded(
+            name, frozenset({"square_of_sum", *loading} & {*mistakes}), style
+        )
         self.train = self.test = np.arange(len(y))
         if "tested_on_training_set" not in mistakes:
             self.train, self.test = train_test_split(
@@ -59,7 +63,7 @@ class Student:
     def error_rate(self, k=1, last_wins=False):
         step = -1 if last_wins else 1
         voters = self.y_train[::step][np.argsort(self.across[:, ::step], kind="stable")[:, :k]]
-        predicted = np.array([np.bincount(row).argmax() for row in voters])
+        predicted = np.array([np.bincount(row + 1).argmax() - 1 for row in voters])
         truth = self.y_test
         if "compared_with_training_labels" in self.mistakes:
             truth = self.y_train[: len(predicted)]
@@ -78,8 +82,13 @@ class Student:
         np.fill_diagonal(within, np.inf)
         if "duplicates_skipped" in made:
             within, across = (np.where(each > 0, each, np.inf) for each in (within, across))
+        itself = {"own_neighbour", "own_neighbour_in_training"} & {*made}
+        np.fill_diagonal(within, 0 if itself else np.inf)
+        labels = range(len(set(y))) if "index_as_label" in made else np.unique(y)
+        if "cache_overwritten" in made:
+            return self._with_one_cache(within, labels)
         columns = []
-        for label in np.unique(y):
+        for label in labels:
             own = np.full_like(y, label) if "postulated_label_for_all" in made else y
             same = np.where(own[:, None] == y, within, np.inf).min(axis=1)
             different = np.where(own[:, None] != y, within, np.inf).min(axis=1)
@@ -87,15 +96,34 @@ class Student:
                 same = np.where(own == label, np.minimum(same, across), same)
                 different = np.where(own != label, np.minimum(different, across), different)
             scores = self._score(different, same)
-            test = self._score(across[:, y != label].min(1), across[:, y == label].min(1))[:, None]
+            s = across[:, y == label].min(1, initial=0 if "own_neighbour" in made else np.inf)
+            test = self._score(across[:, y != label].min(1), s)[:, None]
             ranks = (scores < test if "strict_rank" in made else scores <= test).sum(axis=1)
             columns.append(ranks + ("test_sample_not_counted" not in made))
         return np.array(columns).T / (len(y) + ("divided_by_n" not in made))
 
+    def _with_one_cache(self, within, labels):
+        y, p = self.y_train, []
+        same = np.where(y[:, None] == y, within, np.inf).min(axis=1)
+        different = np.where(y[:, None] != y, within, np.inf).min(axis=1)
+        for r in self.across:
+            for own in (y == label for label in labels):
+                same[own] = np.minimum(same[own], r[own])
+                different[~own] = np.minimum(different[~own], r[~own])
+                test = self._score(r[~own].min(), r[own].min())
+                p.append(((self._score(different, same) <= test).sum() + 1) / (len(y) + 1))
+        return np.reshape(p, (-1, len(labels)))
+
     def false_p(self):
         p = self.p_values()
-        true = p[np.arange(len(p)), self.y_test]
-        false = p[self.y_test[:, None] != np.arange(p.shape[1])].reshape(len(p), -1)
+        if "label_as_index" in self.mistakes:
+            return float(
+                np.mean([np.delete(row, y) for row, y in zip(p, self.y_test, strict=True)])
+            )
+        if {"index_as_label", "index_compared_with_label"} & {*self.mistakes}:
+            return float(p[self.y_test[:, None] != np.arange(p.shape[1])].mean())
+        is_true = self.y_test[:, None] == np.unique(self.y_train)
+        true, false = p[is_true], p[~is_true].reshape(len(p), -1)
         ways = {
             "largest_p_dropped": np.sort(p)[:, :-1].mean(),
             "largest_false_p_only": false.max(axis=1).mean(),

@@ -40,8 +40,8 @@ class Side:
         self.bounds, self.total = working.ranks(stack)
         self.ranks: Ints = self.bounds[EXACT]
         self.p_values: Floats = self.ranks / self.total
-        self.averaged = self.rules.average.cells(self.ranks, self.parts.true)
-        self.divisor = len(self.ranks) * self.rules.average.each(len(working.classes))
+        self.averaged = self.rules.average.cells(self.ranks, working.taken_as_true(stack))
+        self.divisor = self.rules.divisor(working.taken_as_true(stack))
         self.predicted, self.answers = working.predicted(stack, 1), working.answers(stack)
         self.errors = self.rules.reported(self.predicted != self.answers)
         self.error_rate = working.errors(stack, 1).share

@@ -1,8 +1,8 @@
 """The catalogue of mistakes. Each swaps one rule of a `Program` for a wrong one."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -13,6 +13,7 @@ from nntui.datasets.bundled import bundled
 from nntui.datasets.dataset import Classes
 from nntui.diagnosis.program import LOAD, Average, Program, all_but_one, false_cells, unchanged
 from nntui.engine.arrays import Bools, Floats, Ints
+from nntui.engine.distances import ROUNDOFF, Points
 from nntui.engine.splits import Split
 
 
@@ -25,6 +26,7 @@ class Mistake:
     remedy: str
     swap: dict[str, Any]  # one rule; two mistakes that swap the same rule exclude each other
     slip: str = ""  # what a lesson says to an answer that this mistake gives
+    most: int = 5  # the most mistakes, with it, that a search tries together
 
     @property
     def rule(self) -> str:
@@ -32,6 +34,8 @@ class Mistake:
 
     def concerns(self, dataset: Dataset) -> bool:
         """Students load ionosphere from a file themselves; iris comes ready from a library."""
+        if self.rule in ("postulated", "true_columns"):
+            return dataset.classes == ("-1", "1")
         return self.rule not in LOAD or dataset is bundled("ionosphere")
 
 
@@ -50,6 +54,21 @@ def _with_label(data: Dataset) -> Dataset:
 def _without_first_row(data: Dataset) -> Dataset:
     target = Classes(data.labels[1:], data.classes, data.class_names)
     return replace(data, features=data.features[1:], target=target)
+
+
+def _as_columns(data: Dataset, truth: Ints) -> Ints:
+    return np.array([*map(int, data.classes)])[truth]
+
+
+def _labelled_by_column(data: Dataset) -> Ints:
+    names = map(str, range(len(data.classes)))
+    return np.array([data.classes.index(each) if each in data.classes else -1 for each in names])
+
+
+def _by_summed_differences(points: Points) -> Points:
+    """In floats, as a student's are: they leave dust where the differences cancel."""
+    table = np.array([np.abs((points.rows - row).sum(axis=1)) for row in points.rows])
+    return replace(points, table=table, ids=np.arange(len(points)), error=ROUNDOFF)
 
 
 def _all_rows(split: Split) -> Split:
@@ -118,6 +137,50 @@ MISTAKES = (
         "Divide the distance to a different class by the distance to the same class: d/s.",
         {"operands": lambda different, same: (same, different)},
         "Upside down. The distance to a different class goes on top.",
+    ),
+    Mistake(
+        "square_of_sum", 0, "distance",
+        "adds up the features' differences and then squares the sum",
+        "Square each difference first, then add. Otherwise +2 in one feature cancels −2 in "
+        "another. Check where your brackets close.",
+        {"distances": _by_summed_differences}, most=2,
+    ),
+    Mistake(
+        "own_neighbour", 1, "ratio",
+        "lets each sample be its own nearest neighbour, so that s is always 0",
+        "Leave the sample itself out, by its index, when you look for its nearest.",
+        {"own_distance": (0.0, 0.0)}, most=2,
+    ),
+    Mistake(
+        "own_neighbour_in_training", 0, "ratio",
+        "lets each training sample be its own nearest neighbour, so that its s is 0",
+        "Leave the sample itself out, by its index, when you look for its nearest.",
+        {"own_distance": (0.0, np.inf)}, most=2,
+    ),
+    Mistake(
+        "cache_overwritten", 0, "efficiency",
+        "updates its stored d and s in place, so each label and test sample inherits the last's",
+        "Each postulate must start from the training set alone. Giving an array a second name "
+        "does not copy it, so make a copy before you change it.",
+        {"keeps_changes": True}, most=2,
+    ),
+    Mistake(
+        "index_as_label", 3, "assignment",
+        "postulates the labels 0 to K − 1, although they are −1 and +1",
+        "Loop over the labels that the training set has, not over their positions.",
+        {"postulated": _labelled_by_column}, most=3,
+    ),
+    Mistake(
+        "label_as_index", 3, "false-p-value",
+        "uses the true label as a column's index, so that −1 and +1 both pick the last column",
+        "A label is not a position. Look up where the true label stands among the labels.",
+        {"true_columns": lambda data, truth: _as_columns(data, truth) % len(data.classes)}, most=3,
+    ),
+    Mistake(
+        "index_compared_with_label", 0, "false-p-value",
+        "compares each column's index with the true label, so that no column is true for −1",
+        "A label is not a position. Compare the true label with the column's label.",
+        {"true_columns": _as_columns}, most=2,
     ),
     Mistake(
         "largest_p_dropped", 2, "false-p-value",
@@ -220,10 +283,15 @@ def program_with(stack: Stack) -> Program:
     return Program(**{mistake.rule: mistake.swap[mistake.rule] for mistake in stack})
 
 
-@cache
+@lru_cache(maxsize=256)
 def swapping(rules: tuple[str, ...], dataset: Dataset) -> Stack:
     """The mistakes that can change, on this data set, a result that rests on these rules."""
     return frozenset(each for each in MISTAKES if each.rule in rules and each.concerns(dataset))
+
+
+def is_tried(stack: Collection[Mistake]) -> bool:
+    """Gross mistakes hide the effect of others, so they are tried with few."""
+    return all(len(stack) <= mistake.most for mistake in stack)
 
 
 @cache
@@ -232,5 +300,5 @@ def stacks_of(mistakes: Stack, size: int) -> list[Stack]:
     return [
         frozenset(chosen)
         for chosen in combinations(in_order(mistakes), size)
-        if len({mistake.rule for mistake in chosen}) == size
+        if len({mistake.rule for mistake in chosen}) == size and is_tried(chosen)
     ]

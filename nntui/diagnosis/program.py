@@ -4,8 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
+import numpy as np
+
 from nntui.datasets import Dataset
 from nntui.engine.arrays import Bools, Floats, Ints
+from nntui.engine.conformal.predictions import true_cells
+from nntui.engine.distances import Points
 from nntui.engine.splits import Split
 
 Anything = TypeVar("Anything")
@@ -30,6 +34,10 @@ def all_but_one(n_classes: int) -> int:
     return n_classes - 1
 
 
+def each_class(dataset: Dataset) -> Ints:
+    return np.arange(len(dataset.classes))
+
+
 FALSE_P_VALUES = Average(false_cells, all_but_one)
 
 
@@ -39,12 +47,16 @@ class Program:
     rows: Callable[[Dataset], Dataset] = unchanged
     values: Callable[[Dataset], Dataset] = unchanged
     columns: Callable[[Dataset], Dataset] = unchanged
+    distances: Callable[[Points], Points] = Points.tabulated
     # split
     split: Callable[[Split], Split] = unchanged
     # neighbours
+    postulated: Callable[[Dataset], Ints] = each_class  # for each column; −1 is no class at all
+    own_distance: tuple[float, float] = (np.inf, np.inf)  # of a training and of a test sample
     usable: Callable[[Floats], Floats] = unchanged
     scored_as: Callable[[Ints, int], Ints] = lambda labels, postulated: labels
     reaching_training: Callable[[Floats], Floats] = unchanged  # the test sample's distances
+    keeps_changes: bool = False  # from one postulate to the next
     # score
     operands: Callable[[Floats, Floats], tuple[Floats, Floats]] = lambda d, s: (d, s)
     edge_cases: Callable[[Floats, Floats], Floats] = lambda scores, same: scores
@@ -53,17 +65,31 @@ class Program:
     counts_itself: bool = True
     total: Callable[[int], int] = lambda n: n + 1
     # average
+    true_columns: Callable[[Dataset, Ints], Ints] | None = None  # unless found by their labels
     average: Average = FALSE_P_VALUES
     answers: Callable[[Split], Ints] = lambda split: split.test  # rows with the true labels
     reported: Callable[[Bools], Bools] = unchanged  # from which predictions are wrong
 
+    def taken_as_true(self, dataset: Dataset, truth: Ints) -> Bools:
+        """Shape (m, classes): the p-values that it takes for those of the true labels."""
+        if self.true_columns is None:
+            return np.asarray(truth[:, None] == self.postulated(dataset))
+        return true_cells(self.true_columns(dataset, truth), len(dataset.classes))
+
+    def divisor(self, true: Bools) -> int:
+        """How many p-values it takes the sum to hold."""
+        if self.average is FALSE_P_VALUES:
+            return int(np.count_nonzero(~true))
+        return len(true) * self.average.each(true.shape[1])
+
 
 # The rules that each result rests on. Stacks of mistakes that agree on them share that result.
 LOAD = ("rows", "values", "columns")
-SPLIT = (*LOAD, "split")
-NEIGHBOURS = (*SPLIT, "usable", "scored_as")
-SCORE = (*NEIGHBOURS, "reaching_training", "operands", "edge_cases")
+MEASURED = (*LOAD, "distances")
+SPLIT = (*MEASURED, "split")
+NEIGHBOURS = (*SPLIT, "usable", "scored_as", "postulated", "own_distance")
+SCORE = (*NEIGHBOURS, "reaching_training", "keeps_changes", "operands", "edge_cases")
 COUNT = (*SCORE, "counts_ties", "counts_itself")
 RANK = (*COUNT, "total")
-FALSE_P = (*RANK, "average")
+FALSE_P = (*RANK, "true_columns", "average")
 ERROR_RATE = (*SPLIT, "answers", "reported")

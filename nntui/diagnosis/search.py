@@ -9,7 +9,7 @@ from nntui.assignment.quantities import DATASETS, Quantity
 from nntui.assignment.setups import Setup, Stated
 from nntui.datasets import load
 from nntui.diagnosis.claims import Claim
-from nntui.diagnosis.mistakes import NO_MISTAKES, Stack, ids, stacks_of, swapping
+from nntui.diagnosis.mistakes import NO_MISTAKES, Stack, ids, is_tried, stacks_of, swapping
 from nntui.diagnosis.program import ERROR_RATE, FALSE_P
 from nntui.diagnosis.working import Span, Working
 from nntui.errors import InputError
@@ -70,7 +70,7 @@ class Hypothesis:
                 for size in range(most - len(stack) + 1)
                 for more in stacks_of(fresh, size)
             )
-            found = [stack for stack in grown if accept(number, stack)]
+            found = [stack for stack in grown if is_tried(stack) and accept(number, stack)]
         return found
 
     def luck(self, most: int) -> float:

@@ -81,7 +81,7 @@ def _loaded(
 ) -> tuple[Dataset, Points]:
     rules = program_with(stack)
     data = rules.columns(rules.values(rules.rows(as_in_old_iris(dataset) if old_iris else dataset)))
-    return data, Points.of(scaled(data.features, scale), distance, data.features).tabulated()
+    return data, rules.distances(Points.of(scaled(data.features, scale), distance, data.features))
 
 
 def _shared(rules: tuple[str, ...]) -> Callable[[Stage[Result]], Stage[Result]]:
@@ -113,12 +113,14 @@ def _ballots(votes: int, n_classes: int) -> Ints:
     return np.array([np.bincount(way, minlength=n_classes + 1)[:-1] for way in ways])
 
 
-def possible_predictions(distances: Floats, labels: Ints, n_classes: int, k: int) -> Bools:
+def possible_predictions(
+    distances: Floats, labels: Ints, n_classes: int, k: int, tie: float = TOLERANCE
+) -> Bools:
     """(m, classes): the labels that win under some choice among tied neighbours and tied votes."""
     last = (distances.min(axis=1) if k == 1 else np.partition(distances, k - 1)[:, k - 1])[:, None]
     members = true_cells(labels, n_classes).astype(np.float32)
-    certain = (distances * (1 + TOLERANCE) < last) @ members
-    within_reach = (distances <= last * (1 + TOLERANCE)) @ members
+    certain = (distances * (1 + tie) < last) @ members
+    within_reach = (distances <= last * (1 + tie)) @ members
     votes = certain + _ballots(k, n_classes)[:, None]
     feasible = (votes <= within_reach).all(axis=2) & (votes.sum(axis=2) == k)
     return np.asarray(((votes == votes.max(axis=2, keepdims=True)) & feasible[..., None]).any(0))
@@ -136,7 +138,7 @@ class Working:
 
     @_shared(program.SPLIT)
     def parts(self, stack: Stack) -> Parts:
-        loading = stack & swapping(program.LOAD, self.dataset)
+        loading = stack & swapping(program.MEASURED, self.dataset)
         data, points = _loaded(self.dataset, self.setup.old_iris, loading, *self.metric)
         split = program_with(stack).split(split_of(data, self.setup.settings))
         train, true = points[split.train], true_cells(data.labels[split.test], len(self.classes))
@@ -158,31 +160,55 @@ class Working:
 
     @_shared(program.NEIGHBOURS)
     def _neighbours(self, stack: Stack) -> list[tuple[tuple[Floats, Floats], ...]]:
-        """For each postulated label, (d, s) of the test samples and of the training samples."""
+        """For each column's label, (d, s) of the test samples and of the training samples."""
         _, test, training = self._nearest(stack)
-        labels, scored_as = self.parts(stack).labels, program_with(stack).scored_as
+        labels, rules = self.parts(stack).labels, program_with(stack)
+
+        def nearest(to_classes: Floats, own: Ints, itself: float) -> tuple[Floats, Floats]:
+            different, same = nearest_distances(to_classes, own, self.classes)
+            return different, np.minimum(same, itself)
+
         return [
             (
-                nearest_distances(test, np.array([label]), self.classes),
-                nearest_distances(training, scored_as(labels, label), self.classes),
+                nearest(test, np.array([label]), rules.own_distance[1]),
+                nearest(training, rules.scored_as(labels, label), rules.own_distance[0]),
             )
-            for label in self.classes.tolist()
+            for label in rules.postulated(self.dataset).tolist()
         ]
 
-    def scoring(self, stack: Stack, label: int) -> Scoring:
-        rules, (own, before) = program_with(stack), self._neighbours(stack)[label]
-        after = with_test_sample(
-            *before,
-            rules.reaching_training(self._nearest(stack)[0]),
-            rules.scored_as(self.parts(stack).labels, label) == label,
-        )
+    def _joined(self, stack: Stack, column: int) -> tuple[Floats, Floats]:
+        """Shapes (m, n): the training samples' d and s, beside each test sample."""
+        rules, labels = program_with(stack), self.parts(stack).labels
+        before = self._neighbours(stack)[column][1]
+        distances = rules.reaching_training(self._nearest(stack)[0])
+
+        def under(label: int) -> tuple[Floats, Floats]:
+            return with_test_sample(*before, distances, rules.scored_as(labels, label) == label)
+
+        postulated = rules.postulated(self.dataset).tolist()
+        if not rules.keeps_changes:
+            return under(postulated[column])
+        in_turn = np.array([*map(under, postulated)]).transpose(1, 2, 0, 3)
+        kept = np.minimum.accumulate(in_turn.reshape(2, -1, len(labels)), axis=1)
+        different, same = kept[:, column :: len(postulated)]
+        return different, same
+
+    def _score(self, stack: Stack, different: Floats, same: Floats) -> Floats:
+        rules = program_with(stack)
+        return rules.edge_cases(self.measure.score(*rules.operands(different, same)), same)
+
+    def training_scores(self, stack: Stack) -> Floats:
+        """Without any test sample."""
+        return self._score(stack, *self._neighbours(stack)[0][1])
+
+    def scoring(self, stack: Stack, column: int) -> Scoring:
+        rules, own = program_with(stack), self._neighbours(stack)[column][0]
         operands = rules.operands(*own)
         score, low, high = (
             rules.edge_cases(scores, own[1])
             for scores in (self.measure.score(*operands), *self.measure.near(*operands))
         )
-        training = rules.edge_cases(self.measure.score(*rules.operands(*after)), after[1])
-        return Scoring(*own, score, low, high, training)
+        return Scoring(*own, score, low, high, self._score(stack, *self._joined(stack, column)))
 
     @_shared(program.SCORE)
     def _counts(self, stack: Stack) -> Counts:
@@ -206,16 +232,21 @@ class Working:
         low = exact - fragile * rules.counts_ties
         return np.array([low, exact, low + fragile]), rules.total(len(self.parts(stack).labels))
 
+    @_shared((*program.SPLIT, "postulated", "true_columns"))
+    def taken_as_true(self, stack: Stack) -> Bools:
+        parts = self.parts(stack)
+        return program_with(stack).taken_as_true(parts.dataset, parts.true.argmax(axis=1))
+
     def false_p(self, stack: Stack) -> Span:
         rules, parts = program_with(stack), self.parts(stack)
-        key = rules.average.cells, stack & swapping(program.COUNT, self.dataset)
+        true = self.taken_as_true(stack)
+        key = rules.average.cells, stack & swapping((*program.COUNT, "true_columns"), self.dataset)
         if key not in self.known:  # many ways to average differ only in what divides this sum
             ranks = self.ranks(key[1])[0]
-            added = ranks * rules.average.cells(ranks, parts.true)
+            added = ranks * rules.average.cells(ranks, true)
             self.known[key] = added.sum(axis=(1, 2)).tolist()
         low, exact, high = self.known[key]
-        cells = len(parts.true) * rules.average.each(len(self.classes))
-        return Span(low, exact, high, cells * rules.total(len(parts.labels)))
+        return Span(low, exact, high, rules.divisor(true) * rules.total(len(parts.labels)))
 
     def predicted(self, stack: Stack, k: int) -> Ints:
         parts = self.parts(stack)

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from nntui.plots.chart import FADED
+
 
 class Palette(NamedTuple):
     background: str
@@ -53,3 +55,13 @@ def role_styles(palette: Palette) -> dict[str, str]:
             f"shade_class{index}": f"{ink} on {wash}",
         }
     return roles
+
+
+def on_any_background(role: str) -> tuple[str, float]:
+    """A colour between the two palettes', or else the page's own, and its opacity."""
+    faded, role = role.startswith(FADED), role.removeprefix(FADED).removeprefix("on_")
+    if role in ("muted", "faint"):
+        return "currentColor", 0.7 if role == "muted" else 0.35
+    dark, light = (role_styles(each).get(role, "").split(" ")[-1] for each in (DARK, LIGHT))
+    has_colour = dark.startswith("#") and role != "test"
+    return _tint(dark, light, 0.6) if has_colour else "currentColor", 0.45 if faded else 1

@@ -17,6 +17,12 @@ class Paragraph(NamedTuple):
     warning: bool = False
 
 
+class Code(NamedTuple):
+    """Lines to be copied, or quoted, exactly as they are."""
+
+    text: str
+
+
 class Table(NamedTuple):
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -44,13 +50,19 @@ class Figure(NamedTuple):
 class Figures(NamedTuple):
     figures: Sequence[Figure]
 
+    def as_table(self, header: Sequence[str] = ()) -> Table:
+        rows = [
+            [f.group, f.name, " = ".join(filter(None, [f.value, f.exact]))] for f in self.figures
+        ]
+        return Table(header, rows, text_columns=3)
+
 
 class Charts(NamedTuple):
     charts: Sequence[Chart]
     caption: str
 
 
-Block = Heading | Paragraph | Table | Figures | Charts
+Block = Heading | Paragraph | Code | Table | Figures | Charts
 
 
 class Page(NamedTuple):

@@ -5,10 +5,10 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from nntui.plots.chart import Chart
-from nntui.report.blocks import Block, Charts, Figures, Heading, Paragraph, Table
+from nntui.report.blocks import Block, Charts, Code, Figures, Heading, Paragraph, Table
 from nntui.text import aligned, cells
 
-WIDTH, CHART_HEIGHT = 78, 18
+WIDTH, CHART_HEIGHT, NUMBER_LINE = 78, 18, 7
 
 
 def as_text(blocks: Sequence[Block]) -> str:
@@ -24,13 +24,6 @@ def _table_lines(table: Table) -> Iterator[str]:
     return map("".join, aligned(rows, table.align, cells))
 
 
-def _figure_rows(block: Figures) -> list[list[str]]:
-    return [
-        [each.group, each.name, f"{each.value} = {each.exact}" if each.exact else each.value]
-        for each in block.figures
-    ]
-
-
 def _wrapped(text: str) -> list[str]:
     return textwrap.wrap(text, WIDTH, break_long_words=False, break_on_hyphens=False)
 
@@ -38,7 +31,7 @@ def _wrapped(text: str) -> list[str]:
 def _chart_lines(chart: Chart) -> list[str]:
     from nntui.plots.draw import draw  # plotext is slow to import
 
-    lines = draw(chart, WIDTH, CHART_HEIGHT)
+    lines = draw(chart, WIDTH, NUMBER_LINE if chart.flat else CHART_HEIGHT)
     return [chart.title, *("".join(text for text, _ in line).rstrip() for line in lines)]
 
 
@@ -48,10 +41,12 @@ def _text_lines(block: Block) -> Iterator[str]:
             yield from (text, "-" * min(cells(text), WIDTH))
         case Paragraph(text, warning):
             yield from _wrapped(f"! {text}" if warning else text)
+        case Code(text):
+            yield textwrap.indent(text, "    ")
         case Table():
             yield from _table_lines(block)
         case Figures():
-            yield from _table_lines(Table((), _figure_rows(block), text_columns=3))
+            yield from _table_lines(block.as_table())
         case Charts(charts, caption):
             for chart in charts:
                 yield from (*_chart_lines(chart), "")
@@ -70,14 +65,14 @@ def _markdown_lines(block: Block) -> Iterator[str]:
             yield f"## {_escaped(text)}"
         case Paragraph(text, warning):
             yield f"> **{_escaped(text)}**" if warning else _escaped(text)
+        case Code(text):
+            yield textwrap.indent(text, "    ")
         case Table(header, rows, text_columns):
             rule = ["---" if column < text_columns else "--:" for column in range(len(header))]
             lines = [[_escaped(cell) for cell in row] for row in (header, *rows)]
             yield from (f"| {' | '.join(line)} |" for line in (lines[0], rule, *lines[1:]))
         case Figures():
-            yield from _markdown_lines(
-                Table(("data set", "result", "value"), _figure_rows(block), 3)
-            )
+            yield from _markdown_lines(block.as_table(("data set", "result", "value")))
         case Charts(charts, caption):
             yield from (_escaped(caption), "")
             # An indented block has no fence that a label could close.

@@ -1,0 +1,63 @@
+"""Blocks as HTML that takes its colours from the page, so it suits a light or a dark notebook.
+
+The styles are inline, since Jupyter strips style sheets from a notebook that it does not trust.
+"""
+
+from collections.abc import Sequence
+from html import escape
+
+from nntui.plots.palette import on_any_background
+from nntui.plots.svg import as_svg
+from nntui.report.blocks import Block, Charts, Code, Figures, Heading, Paragraph, Table
+
+TINT = "rgba(128,128,128,.14)"
+SIGNS = {"✓": "good", "✗": "bad"}
+CELL = "padding:.2em .7em;white-space:pre;border:0;font-variant-numeric:tabular-nums"
+
+
+def as_html(blocks: Sequence[Block]) -> str:
+    body = "\n".join(map(_element, blocks))
+    no_maths = "tex2jax_ignore mathjax_ignore"  # a label may hold dollar signs
+    return f'<div class="nntui {no_maths}" style="max-width:50em;line-height:1.45">{body}</div>'
+
+
+def _marked(text: str) -> str:
+    """Escaped, with each tick and cross in its colour."""
+    text = escape(text)
+    for sign, role in SIGNS.items():
+        text = text.replace(sign, f'<b style="color:{on_any_background(role)[0]}">{sign}</b>')
+    return text
+
+
+def _table(table: Table) -> str:
+    def row(cells: Sequence[str], tag: str, style: str) -> str:
+        sides = ("left" if side == "<" else "right" for side in table.align)
+        shown = (
+            f'<{tag} style="{CELL};text-align:{side}">{_marked(cell)}</{tag}>'
+            for cell, side in zip(cells, sides, strict=True)
+        )
+        return f'<tr style="background:{style}">{"".join(shown)}</tr>'
+
+    head = row(table.header, "th", TINT) if table.header else ""
+    body = "".join(row(cells, "td", "none") for cells in table.rows)
+    style = "border-collapse:collapse;margin:.6em 0;font-size:inherit;table-layout:auto"
+    return f'<div style="overflow-x:auto"><table style="{style}">{head}{body}</table></div>'
+
+
+def _element(block: Block) -> str:
+    match block:
+        case Heading(text):
+            style = "margin:.9em 0 .3em;font-size:1.1em;font-weight:600"
+            return f'<div role="heading" style="{style}">{_marked(text)}</div>'
+        case Paragraph(text, warning):
+            rule = f";padding-left:.7em;border-left:3px solid {on_any_background('warning')[0]}"
+            return f'<p style="margin:.45em 0;text-align:left{rule * warning}">{_marked(text)}</p>'
+        case Code(text):
+            style = f"margin:.5em 0;padding:.5em .7em;white-space:pre-wrap;background:{TINT}"
+            return f'<pre style="{style};color:inherit">{escape(text)}</pre>'
+        case Table():
+            return _table(block)
+        case Figures():
+            return _table(block.as_table())
+        case Charts(charts, caption):
+            return "".join(map(as_svg, charts)) + _element(Paragraph(caption))
