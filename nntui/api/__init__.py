@@ -1,5 +1,6 @@
 """The public classes and functions, in scikit-learn's manner. `nntui` offers them by name."""
 
+from nntui.api.code import check_code
 from nntui.api.conformal import ConformalPredictor
 from nntui.api.kmeans import KMeans
 from nntui.api.neighbours import NearestNeighbours, NeighbourTrials
@@ -14,5 +15,6 @@ __all__ = [
     "NearestNeighbours",
     "NeighbourTrials",
     "Perceptron",
+    "check_code",
     "split_rows",
 ]

@@ -94,7 +94,7 @@ def test_using_the_classes_imports_no_peer():
     code = """
 import sys, nntui
 X, y = [[row] for row in range(10)], [0, 1] * 5
-for name in set(nntui.__all__) - {"split_rows"}:
+for name in filter(lambda name: name[0].isupper(), nntui.__all__):
     model = getattr(nntui, name)().set_params().fit(X, y)
     repr(model), hasattr(model, "score") and model.score(X, y)
 assert not {"sklearn", "scipy", "pandas"} & set(sys.modules)
