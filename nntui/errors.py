@@ -1,7 +1,7 @@
 """The one error that a user's input can cause."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 
 class Remedy(NamedTuple):
@@ -20,6 +20,11 @@ class InputError(ValueError):
     def __init__(self, message: str, *remedies: Remedy) -> None:
         super().__init__(message)
         self.remedies = remedies
+        self.fixes = remedies[:1]  # those that, taken together, are likeliest to be right
+
+    def fixed_by(self, *fixes: Remedy) -> Self:
+        self.fixes = fixes
+        return self
 
 
 class ChoiceNeeded(InputError):

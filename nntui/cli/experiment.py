@@ -1,5 +1,7 @@
 """The command of one algorithm: its options, then the stepper or a report."""
 
+import shlex
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,15 +12,21 @@ import click
 from nntui import datasets
 from nntui.cli import output
 from nntui.datasets import Dataset
-from nntui.datasets.read_options import DECIMAL_MARKS, DETECT, SEPARATORS, ReadOptions
+from nntui.datasets.read_options import DECIMAL_MARKS, DETECT, SEPARATORS, FileProblems, ReadOptions
 from nntui.errors import InputError
-from nntui.methods.method import Method
+from nntui.methods.method import MAIN, Method
 from nntui.methods.request import Request
 from nntui.options import SWITCH, as_text, flag
 from nntui.progress import tracked
 from nntui.report.summary import Layout
 from nntui.runs import BIRTHDAYS
 from nntui.text import printable
+
+SECOND_FILES = ("labels", "test_dataset", "test_labels")
+
+
+def shell_command(words: Sequence[str]) -> str:
+    return shlex.join(words)
 
 
 def parameters(method: Method) -> list[click.Parameter]:
@@ -61,9 +69,11 @@ def _reading_options() -> list[click.Parameter]:
         return click.Option([name], metavar="COLUMN", multiple=multiple, help=help)
 
     return [
-        column("--label-column", "A name, or a position from 0. [default: the last]", False),
+        column(
+            "--label-column", "A name, or a position from 0. [default: found, or the last]", False
+        ),
         column("--ignore-column", "Leave this column of the file out. Repeatable."),
-        column("--keep-column", "Use this column although it looks wrong. Repeatable."),
+        column("--keep-column", "Use it although it looks wrong; text goes one-hot. Repeatable."),
         click.Option(
             ["--header/--no-header"], default=None, help="Whether the first row names the columns."
         ),
@@ -76,6 +86,11 @@ def _reading_options() -> list[click.Parameter]:
             help="The decimal mark, for numbers such as 1,234.",
         ),
         click.Option(["--drop-incomplete"], is_flag=True, help="Skip rows with missing cells."),
+        click.Option(["--labels"], metavar="FILE", help="The labels, if they have their own file."),
+        click.Option(
+            ["--test-dataset"], metavar="FILE", help="Test on this file; train on all of --dataset."
+        ),
+        click.Option(["--test-labels"], metavar="FILE", help="As --labels, for that file."),
     ]
 
 
@@ -98,10 +113,16 @@ def start(method: Method, **given: Any) -> None:
     layout = Layout(given["format"] or "text", given["samples"], given["plots"])
     _check_usage(given, layout, every_seed)
     sources = list(dict.fromkeys(given["dataset"] or method.datasets))
-    output.protect_inputs(given["output"], map(Path, sources))
+    _check_second_files(method, given)
+    others = [given[name] for name in SECOND_FILES if given[name]]
+    output.protect_inputs(given["output"], map(Path, [*sources, *others]))
     if not given["report"]:
         output.require_terminal("use --report to print the results instead")
-    request = Request(method, _load(sources, given), settings)
+    try:
+        request = Request(method, _load(sources, given), settings)
+    except FileProblems as found:
+        output.remark(_explanation(method, found))
+        raise click.exceptions.Exit(2) from None
     if given["report"]:
         if layout.format == "csv":  # it has no place for them
             output.remark(note for dataset in request.datasets for note in dataset.notes)
@@ -120,6 +141,7 @@ def _load(sources: list[str], given: dict[str, Any]) -> tuple[Dataset, ...]:
         tuple(dict.fromkeys(given["ignore_column"])),
         tuple(dict.fromkeys(given["keep_column"])),
         *(given[name] for name in ("header", "separator", "decimal", "drop_incomplete")),
+        *(given[name] for name in SECOND_FILES),
     )
     if options != DETECT and all(source.lower() in datasets.BUNDLED for source in sources):
         raise InputError(f"{options.arguments()[0]} is for your own file; add --dataset FILE")
@@ -130,6 +152,47 @@ def _load(sources: list[str], given: dict[str, Any]) -> tuple[Dataset, ...]:
         replace(dataset, name=printable(source)) if names.count(dataset.name) > 1 else dataset
         for dataset, source in zip(loaded, sources, strict=True)
     )
+
+
+def _explanation(method: Method, found: FileProblems) -> list[str]:
+    """Every problem, then the user's command with the options that get past them."""
+    lines = [f"nntui: {found}"]
+    if len(found.problems) > 1:
+        lines = [f"nntui: {found.source} has {len(found.problems)} problems."]
+        lines += [f"  {n}. {cause}." for n, cause in enumerate(found.causes(), start=1)]
+    if not found.working or (found.needs_editing and len(lines) == 1):
+        return lines
+    words = ["nntui"] if method.name == MAIN else ["nntui", method.name]
+    words += ["--dataset", found.source, *found.working.arguments(), *_other_words()]
+    start = "Once those lines are corrected, this" if found.needs_editing else "This"
+    if len(lines) == 1:
+        return [f"{lines[0]}. {start} reads the file: {shell_command(words)}"]
+    return [*lines, f"{start} reads the file:", f"  {shell_command(words)}"]
+
+
+def _other_words() -> list[str]:
+    """The options that were given, apart from those about reading."""
+    context, words = click.get_current_context(), []
+    reading = {"dataset", *(each.name for each in _reading_options())}
+    for each in context.command.params:
+        value = context.params.get(each.name or "")
+        if each.name not in reading and value is not None and value is not False:
+            name = max(each.opts, key=len)
+            words += [name] if value is True else [name, str(value)]
+    return words
+
+
+def _check_second_files(method: Method, given: dict[str, Any]) -> None:
+    for name in SECOND_FILES:
+        if given[name] is not None and len(given["dataset"]) != 1:
+            raise InputError(f"{flag(name)} goes with exactly one --dataset FILE")
+    if given["test_dataset"] is None:
+        if given["test_labels"] is not None:
+            raise InputError("--test-labels goes with --test-dataset FILE")
+        return
+    splitting = ("test_size", "stratify", *["epochs"] * (method.name == "knn"))
+    if unused := [flag(name) for name in splitting if given.get(name)]:
+        raise InputError(f"--test-dataset fixes the split, so leave out {unused[0]}")
 
 
 def _check_usage(given: dict[str, Any], layout: Layout, every_seed: bool) -> None:

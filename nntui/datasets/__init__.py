@@ -21,7 +21,7 @@ def load(source: str, options: ReadOptions = DETECT) -> Dataset:
             f"there is no file or data set {source!r}; the bundled ones are {listing([*BUNDLED])}"
         )
     # A report on bundled data should not wait for the reader's imports.
-    from nntui.datasets.reader.from_file import as_dataset
+    from nntui.datasets.reader.problems import read_or_explain
     from nntui.datasets.reader.tables import read_table
 
-    return as_dataset(read_table(Path(source), options.separator_character()), options)
+    return read_or_explain(read_table(Path(source), options.separator_character()), options).dataset

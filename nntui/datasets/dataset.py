@@ -28,10 +28,14 @@ class Dataset:
     feature_names: tuple[str, ...]
     arguments: tuple[str, ...] = ()  # the command-line words that load it; none if made in the app
     notes: tuple[str, ...] = ()  # what was read from a user's file
-    split: Split | None = None  # an example on paper fixes its own
+    split: Split | None = None  # fixed by an example on paper, or by a test file
 
     def __len__(self) -> int:
         return len(self.features)
+
+    @property
+    def has_test_file(self) -> bool:
+        return self.split is not None and bool(self.arguments)
 
     def _as_classes(self) -> Classes:
         if isinstance(self.target, Numbers):

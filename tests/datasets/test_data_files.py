@@ -223,7 +223,7 @@ def test_the_notes_say_what_was_read_and_left_out():
 
 
 def test_a_likely_label_column_is_pointed_out():
-    assert "give --label-column label" in load("label,a,b\n1,3,0\n2,5,0\n").notes[-1]
+    assert "give --label-column category" in load("category,a,b\n1,3,x\n2,5,y\n").notes[-1]
     assert "has the same label" in load("a,b,c\n1,3,ok\n2,5,ok\n").notes[-1]
 
 

@@ -6,9 +6,10 @@ from textual import events
 from nntui import datasets
 from nntui.datasets import ReadOptions
 from nntui.ui.screens.open_file import OpenFileScreen
+from tests.datasets.test_label_column import FILES
 from tests.driving import using
 
-TABLE = "kind,note,a,b\nx,ok,1.5,2.5\ny,ok,?,3.5\nx,ok,2.5,4.5\ny,ok,7,1.5\n"
+TABLE = "kind,note,a,b\nx,ok,1.5,2\ny,ok,?,3\nx,ok,2.5,2\ny,ok,7,3\n"
 
 
 @pytest.fixture
@@ -47,8 +48,9 @@ async def test_each_problem_is_shown_and_settled_with_keys(opened):
     async with choosing(opened) as user:
         await user.press("tab")
         await user.type("'[b]folder/my data.csv' ")
-        assert "line 2, column 0 (kind): 'x' is not a number" in user.sees
-        assert "press space for --label-column, x for --ignore-column" in user.sees
+        assert "column 0 (kind) and column 1 (note) hold text" in user.sees
+        assert "line 3, column 2 (a)" in user.sees
+        assert "x for --ignore-column, k for --keep-column, space for" in user.sees
         await user.press("enter")
         assert opened == []
         await user.press("space", "x")  # the cursor follows each problem
@@ -58,7 +60,7 @@ async def test_each_problem_is_shown_and_settled_with_keys(opened):
         await user.press("enter")
     options = ReadOptions("kind", ("note",), drop_incomplete=True)
     assert opened[0].arguments == datasets.load("[b]folder/my data.csv", options).arguments
-    assert opened[0].features.tolist() == [[1.5, 2.5], [2.5, 4.5], [7, 1.5]]
+    assert opened[0].features.tolist() == [[1.5, 2], [2.5, 2], [7, 3]]
 
 
 async def test_a_dropped_file_with_a_doubtful_first_row(opened, tmp_path):
@@ -94,3 +96,33 @@ async def test_the_label_stays_in_view_in_a_wide_table(opened, tmp_path):
         assert "line column 0 column 1" in user.sees
         assert "… column 999" in user.sees
         assert "11 10.5" in user.sees
+
+
+@pytest.mark.parametrize(
+    "dropped",
+    [
+        r"{}/it\'s\ \(1\)\&.csv ",
+        "'{}/it'\\''s (1)&.csv'",
+        '"{}/it\'s (1)&.csv"',
+        "& '{}/it''s (1)&.csv'",
+        "file://{}/it's%20(1)%26.csv",
+    ],
+)
+async def test_a_dropped_path_as_each_terminal_writes_it(opened, tmp_path, dropped):
+    (tmp_path / "it's (1)&.csv").write_text("5,3,0\n2,7,1\n")
+    async with choosing(opened) as user:
+        user.app.post_message(events.Paste(dropped.format(tmp_path)))
+        await user.settle()
+        assert "it's (1)&.csv: 2 rows" in user.sees
+
+
+async def test_one_key_fixes_all_and_text_can_be_kept(opened):
+    async with choosing(opened) as user:
+        await user.press("tab")
+        await user.type(str(FILES / "several-problems.csv"))
+        assert "label text feature feature text" in user.sees
+        await user.press("a", "k")
+        assert "label one-hot feature feature left out" in user.sees
+        assert "because of its name" in user.sees
+        await user.press("enter")
+    assert opened[0].features.shape == (23, 5)

@@ -5,12 +5,12 @@ import re
 from nntui.numerals import to_float
 
 # What programs write for "no value". The second set could be labels, so only features use it.
+_SHEET_ERRORS = ["#N/A", "#DIV/0!", "#VALUE!", "#NAME?", "#REF!", "#NUM!", "#NULL!", "#SPILL!"]
 MISSING = frozenset(
-    ["", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "\\N"]
+    ["", "?", "NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NULL", "null", "\\N", *_SHEET_ERRORS]
 )
-_NO_NUMBER = frozenset(
-    [*map(str.lower, MISSING), "-", "--", "–", "—", ".", "none", "missing", "#div/0!", "#value!"]
-)
+_NO_NUMBER = frozenset([*map(str.lower, MISSING), "-", "--", "–", "—", ".", "none", "missing"])
+TRUTH = {"true": 1.0, "false": 0.0}
 
 _TWO_READINGS = re.compile(r"[-+−]?[1-9]\d{0,2}([.,])\d{3}")
 

@@ -6,7 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from nntui.datasets.read_options import ReadOptions
+from nntui.datasets.reader.cells import is_missing
+from nntui.datasets.reader.contents import is_classes, is_text
 from nntui.datasets.reader.header import Outline
+from nntui.datasets.reader.label_column import find_label
 from nntui.engine.arrays import Floats
 from nntui.errors import Remedy
 from nntui.numerals import to_float
@@ -25,6 +28,9 @@ class Roles(NamedTuple):
     features: list[int]
     left_out: dict[int, str]  # with the reason
     kept: set[int]  # the user has vouched for these
+    text: list[int]  # the features that hold text
+    reason: str  # why this is the label, if it was found
+    is_sure: bool  # the user chose the label, or it was found
 
 
 def roles_of(outline: Outline, options: ReadOptions) -> Roles:
@@ -33,17 +39,27 @@ def roles_of(outline: Outline, options: ReadOptions) -> Roles:
     if both := kept & ignored:
         raise outline.error(None, min(both), "give --keep-column or --ignore-column, not both")
     others = [column for column in range(outline.width) if column not in ignored]
-    label = others[-1] if others else outline.width - 1
-    if options.label_column is not None:
+    reasons = {c: why for c in others if c not in kept and (why := _no_feature(outline, c))}
+    label, reason = outline.width - 1, ""
+    chosen = options.label_column is not None or outline.label_file is not None
+    if options.label_column is not None and not outline.label_file:
         label = find(outline, options.label_column, "--label-column")
+    elif others and not chosen:
+        label, reason = find_label(outline, others, [c for c in others if c not in reasons])
     if label in ignored:
         raise outline.error(None, label, "it is the label column, so it cannot be ignored")
-    left_out = dict.fromkeys(ignored, "as asked")
-    rows = [row for row in outline.samples.sample() if len(row) >= outline.width]
-    for column in set(others) - kept - {label}:
-        if reason := _no_feature(outline, column, [row[column] for row in rows]):
-            left_out[column] = reason
-    return Roles(label, [c for c in others if c != label and c not in left_out], left_out, kept)
+    reasons.pop(label, None)
+    features = [column for column in others if column != label and column not in reasons]
+    text = [column for column in features if _holds_text(outline, column)]
+    left_out = dict.fromkeys(ignored, "as asked") | reasons
+    return Roles(label, features, left_out, kept, text, reason, chosen or bool(reason))
+
+
+def _holds_text(outline: Outline, column: int) -> bool:
+    cells = outline.some_cells(column)
+    if all(map(is_missing, cells)):  # remarks on a few rows
+        cells = outline.all_cells(column)
+    return is_text(cells)
 
 
 def find(outline: Outline, given: str, option: str) -> int:
@@ -61,23 +77,28 @@ def find(outline: Outline, given: str, option: str) -> int:
     raise outline.error(None, None, f"there is no column {given!r}; give {option} {choices}")
 
 
-def _no_feature(outline: Outline, column: int, cells: list[str]) -> str | None:
-    name = outline.given_names[column]
-    if not name and cells and not any(cells) and _is_empty(outline, column):
+def _no_feature(outline: Outline, column: int) -> str | None:
+    name, cells = outline.given_names[column], outline.some_cells(column)
+    if not name and cells and not any(cells) and not any(outline.all_cells(column)):
         return "which is empty"
-    unnamed_first = column == 0 and not name and any(outline.given_names)
-    if unnamed_first or _PANDAS_INDEX.fullmatch(name):
-        return "an index"
     if any(value is not None and value % 1 > 0 for value in map(to_float, cells)):
         return None  # a measurement, whatever its name
-    if _ID.fullmatch(name):
-        return "an id"
-    return None
+    unnamed_first = column == 0 and not name and outline.is_named
+    if (unnamed_first or _PANDAS_INDEX.fullmatch(name)) and _could_be_index(cells):
+        return "an index"
+    return "an id" if _ID.fullmatch(name) else None
 
 
-def _is_empty(outline: Outline, column: int) -> bool:
-    rows = map(outline.samples.row, range(len(outline.samples)))
-    return not any(row[column] for row in rows if column < len(row))
+def _could_be_index(cells: list[str]) -> bool:
+    """Rows have different names or numbers, unless joined tables each count their own."""
+    if is_text(cells):
+        return len(set(cells)) == len(cells) or not is_classes(cells)
+    values = np.array([to_float(cell) or 0 for cell in cells])
+    if len(set(cells)) == len(cells):
+        return bool((values >= 0).all())
+    return not is_classes(cells[:ENOUGH_ROWS]) and bool(
+        (np.diff(values[:ENOUGH_ROWS]) == 1).mean() > 0.6
+    )
 
 
 def counting_columns(outline: Outline, roles: Roles, values: Floats) -> list[int]:

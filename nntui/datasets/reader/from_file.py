@@ -1,43 +1,46 @@
 """A user's table as a data set, with notes that say how it was read."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from nntui.datasets.bundled import BUNDLED
 from nntui.datasets.dataset import Classes, Dataset
 from nntui.datasets.read_options import ReadOptions
+from nntui.datasets.reader import one_hot
 from nntui.datasets.reader.cells import is_number
-from nntui.datasets.reader.columns import Roles, counting_columns, reference, roles_of
-from nntui.datasets.reader.header import Outline, header_in_doubt, line_list, outline_of
+from nntui.datasets.reader.columns import Roles, counting_columns, roles_of
+from nntui.datasets.reader.header import Outline, Place, header_in_doubt
+from nntui.datasets.reader.held_out import with_test_set
+from nntui.datasets.reader.label_column import LABEL_NAMES
+from nntui.datasets.reader.label_file import labelled_outline
 from nntui.datasets.reader.labels import canonical, classes_of
+from nntui.datasets.reader.notes import notes_on
 from nntui.datasets.reader.tables import RawTable
-from nntui.datasets.reader.values import Values, read_values
+from nntui.datasets.reader.values import read_values
 from nntui.errors import Remedy
-from nntui.text import counted, listing, printable, shortened
-
-_LABEL_NAMES = ("label", "labels", "class", "target", "species", "category", "diagnosis")
+from nntui.text import printable
 
 
-def as_dataset(table: RawTable, options: ReadOptions) -> Dataset:
-    return read_dataset(outline_of(table, options.header), options)[0]
+class Reading(NamedTuple):
+    outline: Outline
+    roles: Roles  # the part that each column came to play
+    dataset: Dataset
 
 
-def read_dataset(outline: Outline, options: ReadOptions) -> tuple[Dataset, Roles]:
-    """The data set, and the part that each column came to play in it."""
+def read_dataset(table: RawTable, options: ReadOptions, skipped: Collection[Place] = ()) -> Reading:
+    """Raises the first problem that it meets."""
+    outline = labelled_outline(table, options.labels, options)
     roles = roles_of(outline, options)
-    values = read_values(outline, roles, options)
-    if not len(values.rows):
-        raise outline.error(
-            None,
-            None,
-            "every row has a missing value; leave out its column with --ignore-column",
-            Remedy("--ignore-column"),
-        )
-    features = values.features
-    if counting := counting_columns(outline, roles, features):
-        features = features.compress([each not in counting for each in roles.features], axis=1)
+    one_hot.require_numbers(outline, roles)
+    values = read_values(outline, roles, options, skipped)
+    classes, labels = classes_of(outline, roles, values)
+    if counting := counting_columns(outline, roles, values.features):
+        used = [each not in counting for each in roles.features]
+        values = values._replace(features=values.features.compress(used, axis=1))
         roles = roles._replace(
             features=[each for each in roles.features if each not in counting],
             left_out=roles.left_out | dict.fromkeys(counting, "a row number"),
@@ -49,18 +52,21 @@ def read_dataset(outline: Outline, options: ReadOptions) -> tuple[Dataset, Roles
             "no column is left as a feature; use an id or an index with --keep-column",
             Remedy("--keep-column"),
         )
-    classes, labels = classes_of(outline, roles, values)
-    source, names = _source(outline.samples.path), outline.names()
+    source, levels = _source(table.path), one_hot.levels_of(outline, roles, values)
     dataset = Dataset(
         printable(source if Path(source).name.lower() in BUNDLED else Path(source).name),
-        features,
+        one_hot.encoded(values, roles.features, levels),
         Classes(labels, tuple(classes), tuple(classes)),
-        feature_names=tuple(names[column] for column in roles.features),
+        feature_names=one_hot.feature_names(outline, roles.features, levels),
         arguments=("--dataset", source, *options.arguments()),
     )
-    if options.header is None:
+    if options.header is None and not (table.has_header or outline.label_file):
         _confirm_first_row(outline, roles, dataset)
-    return replace(dataset, notes=_notes(outline, roles, values, dataset)), roles
+    dataset = replace(dataset, notes=notes_on(outline, roles, values, levels, dataset))
+    if options.test_dataset is not None:
+        options = replace(options, decimal=options.decimal or values.decimal)
+        dataset = with_test_set(dataset, outline, roles, levels, options, skipped)
+    return Reading(outline, roles, dataset)
 
 
 def _source(path: Path) -> str:
@@ -78,54 +84,13 @@ def _confirm_first_row(outline: Outline, roles: Roles, dataset: Dataset) -> None
             raise header_in_doubt(table, outline.header_line, outline.given_names)
         return
     first, sizes = table.row(0), np.bincount(dataset.labels)
-    label = canonical(first[roles.label])
+    label = canonical(first[roles.label]) if roles.label < len(first) else ""
     if label not in dataset.classes or sizes[dataset.classes.index(label)] > 1:
         return
     # Its label is the only one of its kind: names such as "2019, 2020, class" look like that.
     rising = (np.diff(dataset.features[0]) > 0).all() and dataset.features.shape[1] > 1
-    odd_one_out = label.lower() in _LABEL_NAMES or (
+    odd_one_out = label.lower() in LABEL_NAMES or (
         not is_number(label) and sum(map(is_number, dataset.classes)) == len(sizes) - 1 > 0
     )
     if odd_one_out or (rising and np.median(sizes) > 1):
         raise header_in_doubt(table, table.lines[0], first)
-
-
-def _notes(outline: Outline, roles: Roles, values: Values, dataset: Dataset) -> tuple[str, ...]:
-    table, sizes = outline.samples, np.bincount(dataset.labels).tolist()
-    classes = [f"{shortened(name)} ({n:,})" for name, n in zip(dataset.classes, sizes, strict=True)]
-    sheet = f", sheet {shortened(table.sheet)!r}" if table.sheet else ""
-    first = f"Line {outline.header_line} names the columns."
-    if not outline.header_line:
-        first = f"Line {table.lines[0]} is the first sample."
-    notes = [
-        f"Read {dataset.name}{sheet}: {dataset.description()}. {first} The label is "
-        f"{outline.column(roles.label)}: {listing(classes, most=5)}."
-    ]
-    if left_out := _left_out(outline, roles, values):
-        notes.append(f"Left out of {dataset.name}: {'; '.join(left_out)}.")
-    named = [c for c in roles.features if outline.given_names[c].lower() in _LABEL_NAMES]
-    if named and outline.given_names[roles.label].lower() not in _LABEL_NAMES:
-        notes.append(
-            f"In {dataset.name}, {outline.column(named[0])} is a feature. If it is the label, "
-            f"give --label-column {reference(outline, named[0])}."
-        )
-    elif len(sizes) == 1:
-        notes.append(
-            f"Every row of {dataset.name} has the same label. If another column holds the "
-            "classes, name it with --label-column."
-        )
-    return tuple(notes)
-
-
-def _left_out(outline: Outline, roles: Roles, values: Values) -> list[str]:
-    table, parts = outline.samples, list(outline.left_out)
-    for reason in dict.fromkeys(reason for _, reason in sorted(roles.left_out.items())):
-        columns = sorted(column for column, why in roles.left_out.items() if why == reason)
-        parts.append(f"{listing([outline.column(column) for column in columns])}, {reason}")
-    if dropped := np.delete(table.lines, values.rows).tolist():
-        parts.append(f"{counted(len(dropped), 'incomplete row')} ({line_list(dropped)})")
-    if table.comments:
-        parts.append(
-            f"{counted(len(table.comments), 'comment')} ({line_list(list(table.comments))})"
-        )
-    return parts

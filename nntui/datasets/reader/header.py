@@ -3,6 +3,9 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple, Self
 
 from nntui.datasets.read_options import SPACES
 from nntui.datasets.reader import limits
@@ -12,15 +15,28 @@ from nntui.datasets.reader.tables import RawTable
 from nntui.errors import InputError, Remedy
 from nntui.text import counted, listing, shortened
 
+Place = tuple[Path, int]  # a file, and a row among its samples
+SURVEYED_ROWS, SURVEYED_CELLS = 200, 20_000
+
 
 class TableError(InputError):
     """A problem at one place among the samples, which a preview can point to."""
 
     def __init__(
-        self, message: str, row: int | None, column: int | None, *remedies: Remedy
+        self, message: str, path: Path, row: int | None, column: int | None, *remedies: Remedy
     ) -> None:
         super().__init__(message, *remedies)
         self.row, self.column = row, column
+        self.place = None if row is None else (path, row)
+
+    def shown_at(self, column: int) -> Self:
+        self.column = column
+        return self
+
+
+class LabelFile(NamedTuple):
+    path: Path
+    lines: list[int]  # of each sample's label
 
 
 @dataclass(frozen=True)
@@ -29,6 +45,31 @@ class Outline:
     given_names: list[str]  # as in the file: empty where a column has none
     header_line: int | None
     left_out: list[str]
+    label_file: LabelFile | None = None  # where the last column came from
+
+    @property
+    def is_named(self) -> bool:
+        return any(self.given_names[: -1 if self.label_file else None])
+
+    @cached_property
+    def _survey(self) -> list[list[str]]:
+        """The first rows, and others from all over: a file is often sorted by its label."""
+        count = len(self.samples)
+        half = min(max(SURVEYED_CELLS // self.width, 60), SURVEYED_ROWS) // 2
+        chosen = {*range(min(half, count)), *(count * step // half for step in range(half))}
+        rows = [self.samples.row(row) for row in sorted(chosen)]
+        return [row for row in rows if len(row) >= self.width]
+
+    def some_cells(self, column: int) -> list[str]:
+        return [row[column] for row in self._survey]
+
+    def all_cells(self, column: int) -> list[str]:
+        rows = map(self.samples.row, range(len(self.samples)))
+        return [row[column] if column < len(row) else "" for row in rows]
+
+    def line(self, row: int, column: int | None) -> int:
+        from_labels = column == self.width - 1 and self.label_file
+        return (from_labels or self.samples).lines[row]
 
     @property
     def width(self) -> int:
@@ -48,24 +89,26 @@ class Outline:
 
     def error(
         self, row: int | None, column: int | None, problem: str, *remedies: Remedy
-    ) -> InputError:
-        place = [str(self.samples.path)]
-        place += [] if row is None else [f"line {self.samples.lines[row]}"]
-        place += [] if column is None else [self.column(column)]
-        return TableError(f"{', '.join(place)}: {problem}", row, column, *remedies)
+    ) -> TableError:
+        labels = self.label_file if column == self.width - 1 else None
+        place = [str((labels or self.samples).path)]
+        place += [] if row is None else [f"line {self.line(row, column)}"]
+        place += [] if column is None or labels else [self.column(column)]
+        message = f"{', '.join(place)}: {problem}"
+        return TableError(message, self.samples.path, row, column, *remedies)
 
 
-def outline_of(table: RawTable, header: bool | None) -> Outline:
+def outline_of(table: RawTable, header: bool | None, least_width: int = 2) -> Outline:
     titles = table.titles()
     left_out = [f"{line_list(table.lines[:titles])} above the table"] if titles else []
     body = table.part(titles)
     below = body.part(1).sample()
-    if header is None:
-        header = _is_header(body, below)
+    if header is None or table.has_header:
+        header = table.has_header or _is_header(body, below)
     if header and not below:
         raise InputError(f"{table.path} has no rows below its names on line {body.lines[0]}")
     samples, width = body.part(int(header)), usual_width(below if header else body.sample())
-    if width < 2:
+    if width < least_width:
         raise InputError(
             f"{table.path}, line {samples.lines[0]}: there is only one column, but a data set "
             "needs features and a label; if the cells were not told apart, give --separator",

@@ -10,6 +10,7 @@ MOST_SHEET_BYTES = 200 * MEGABYTE  # of a workbook once it is unpacked
 MOST_SHEET_CELLS = 10_000_000
 MOST_LINE_LENGTH = 1_000_000
 MOST_ROWS, MOST_COLUMNS, MOST_LABELS = 250_000, 5_000, 500
+MOST_LEVELS = 100  # of a one-hot column
 MOST_LINES = 4 * MOST_ROWS  # leaves room for empty ones
 
 

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import takewhile
 from typing import NamedTuple
 
 from nntui.datasets.read_options import SEPARATORS, SPACES
@@ -29,6 +30,14 @@ def split(record: str, separator: str) -> list[str]:
     if not record.isprintable():
         cells = [printable(cell.strip().strip(_INVISIBLE)) for cell in cells]
     return [cell.strip() for cell in cells]
+
+
+def joined(cells: Sequence[str], separator: str) -> str:
+    """The row that `split` cuts into these cells."""
+    return separator.join(
+        '"' + cell.replace('"', '""') + '"' if '"' in cell or separator in cell else cell
+        for cell in cells
+    )
 
 
 def trimmed(row: list[str]) -> list[str]:
@@ -72,6 +81,11 @@ def find_separator(records: Sequence[str]) -> str:
     best = max(fits, key=fits.__getitem__)
     if not fits[best].sense:
         return max(SEPARATORS.values(), key=lambda each: sum(each in record for record in records))
+    # `MSFT,Jan 1 2000,39.81` has a number between spaces, but leaves commas inside its words.
+    for other in takewhile(best.__ne__, SEPARATORS.values()):
+        is_even = fits[other].evenness == len(data) and fits[other].sense > 1
+        if is_even and all(any(other in c and not is_number(c) for c in row) for row in rows[best]):
+            return other
     if best != SPACES:
         return best
     if fits["\t"].evenness >= fits[SPACES].evenness:  # the spaces are inside labels: "class 1"

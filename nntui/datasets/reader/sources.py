@@ -5,12 +5,14 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from nntui.datasets.reader import limits
+from nntui.datasets.reader import arff, limits
+from nntui.datasets.reader.separators import joined
 from nntui.errors import InputError
 from nntui.files import decoded
 from nntui.text import printable
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx and ods; xls
+_FILLED_CELL = re.compile(rb'\br="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>\s*<(?!/)')
 _SAVE_AS = "save it as CSV, xlsx or ods"
 
 
@@ -18,6 +20,7 @@ class Source(NamedTuple):
     lines: list[str]
     separator: str | None = None  # where the kind of file settles it
     sheet: str | None = None  # the one that was read, where there are several
+    has_header: bool = False  # for certain
 
 
 def read_source(path: Path) -> Source:
@@ -32,6 +35,8 @@ def read_source(path: Path) -> Source:
         raise limits.too_many(path, limits.MOST_ROWS, "rows")
     if max(map(len, lines)) > limits.MOST_LINE_LENGTH:
         raise limits.too_many(path, limits.MOST_LINE_LENGTH, "characters in a line", _SAVE_AS)
+    if arff.is_arff(lines):
+        return Source(arff.as_table(path, lines), "\t", has_header=True)
     return Source(lines)
 
 
@@ -80,12 +85,12 @@ def _workbook(path: Path, content: bytes) -> Source:
         return Source([])
     # A cover sheet with a few lines of text often comes before the table.
     sheet = next((each for each in sheets if min(each.height, each.width) > 1), sheets[0])
-    rows = [[_as_typed(value) for value in row] for row in sheet.to_python()]
+    rows = [[_as_typed(value) for value in row] for row in sheet.to_python(preserve_errors=True)]
     above = [""] * (sheet.start or (0, 0))[0]
     name = printable(sheet.name) if len(sheets) > 1 else None
     if sheet.width == 1:  # a text file that was pasted in whole
         return Source([*above, *(row[0] for row in rows)], None, name)
-    return Source([*above, *("\t".join(map(_quoted, row)) for row in rows)], "\t", name)
+    return Source([*above, *(joined(row, "\t") for row in rows)], "\t", name)
 
 
 def _check_unpacked_size(path: Path, content: bytes) -> None:
@@ -98,13 +103,16 @@ def _check_unpacked_size(path: Path, content: bytes) -> None:
             raise limits.too_many(path, megabytes, "MB when unpacked", "save it as CSV")
         for name in archive.namelist():
             if name.startswith("xl/worksheets/"):
-                with archive.open(name) as part:
-                    extent = re.search(rb'dimension ref="\w+:([A-Z]+)(\d+)"', part.read(4096))
-                if extent:
-                    _check_extent(path, extent[1], int(extent[2]))
+                _check_extent(path, archive.read(name))
 
 
-def _check_extent(path: Path, last_column: bytes, rows: int) -> None:
+def _check_extent(path: Path, sheet: bytes) -> None:
+    """The extent that a sheet states counts cells that are only formatted, so look at the cells."""
+    last_column, rows = b"A", 0
+    for cell in _FILLED_CELL.finditer(sheet):
+        if (len(cell[1]), cell[1]) > (len(last_column), last_column):
+            last_column = cell[1]
+        rows = max(rows, int(cell[2]))
     columns = sum((code - ord("@")) * 26**place for place, code in enumerate(last_column[::-1]))
     remedy = "copy the table, or a part of it, to a new workbook"
     if rows > limits.MOST_ROWS + 100:  # the exact count, without titles, comes later
@@ -116,8 +124,5 @@ def _check_extent(path: Path, last_column: bytes, rows: int) -> None:
 
 
 def _as_typed(value: object) -> str:
+    value = getattr(value, "value", value)  # an error cell, such as #DIV/0!
     return repr(value).removesuffix(".0") if isinstance(value, float) else printable(str(value))
-
-
-def _quoted(cell: str) -> str:
-    return '"' + cell.replace('"', '""') + '"' if '"' in cell else cell

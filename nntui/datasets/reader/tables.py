@@ -2,21 +2,21 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from nntui.datasets.read_options import SPACES
 from nntui.datasets.reader import limits
 from nntui.datasets.reader.cells import is_missing
+from nntui.datasets.reader.records import checked_span, likely_span, records_of
 from nntui.datasets.reader.separators import find_separator, split, trimmed, usual_width
 from nntui.datasets.reader.sources import read_source
 from nntui.errors import InputError, Remedy
 
 MOST_TITLES = 40
 SAMPLE_ROWS, SAMPLE_CHARACTERS = 100, 20_000
-_BLANKS = " \t\xa0\ufeff,;|"
 _FIGURE = re.compile(r"[-+−]?[\d.,]*\d[\d.,/ %]*([eE][-+]?\d+)?")
 _TWO_WAYS_TO_CUT = re.compile(r" *[-+]?\d+,\d+ +[^\s\d,;|.+-][^\s,;|]{0,40} *")  # 1,5 stars
-_OPEN_QUOTE = re.compile(r'(^|[,;\t|]) *"([^"]|"")*$')
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,7 @@ class RawTable:
     separator: str
     comments: dict[int, str]  # by line
     sheet: str | None
+    has_header: bool = False  # for certain
 
     def __len__(self) -> int:
         return len(self.records)
@@ -56,6 +57,8 @@ class RawTable:
 
     def titles(self) -> int:
         """How many rows stand above the table. A row of data is never among them."""
+        if self.has_header:
+            return 0
         width = usual_width(self.sample())
         count = 0
         while count < min(len(self) - 1, MOST_TITLES) and self._is_title(count, width):
@@ -104,7 +107,7 @@ def read_cells(path: Path, separator: str | None = None) -> Cells:
 
 def read_table(path: Path, separator: str | None = None) -> RawTable:
     source = read_source(path)
-    records, lines, comments = _records(source.lines)
+    records, lines, comments, odd_quotes = records_of(source.lines, likely_span)
     if not records:
         but = ", apart from lines that start with #" if comments else ""
         raise InputError(f"{path} is empty{but}")
@@ -122,34 +125,10 @@ def read_table(path: Path, separator: str | None = None) -> RawTable:
     separator = separator or find_separator(sample)
     if max(len(trimmed(split(record, separator))) for record in sample) > limits.MOST_COLUMNS:
         raise limits.too_many(path, limits.MOST_COLUMNS, "columns")
-    return RawTable(path, records, lines, separator, comments, source.sheet)
-
-
-def _records(source: list[str]) -> tuple[list[str], list[int], dict[int, str]]:
-    """The text of each row, its line, and the comments. A quoted cell may span lines."""
-    records: list[str] = []
-    lines, comments, taken = [], {}, 0
-    for number, text in enumerate(source, start=1):
-        start = text.lstrip(_BLANKS)[:1]
-        if not start or number <= taken or (start == '"' and not text.strip(_BLANKS + '"')):
-            continue
-        if start == "#" and _is_comment(text, first=not records):
-            comments[number] = text
-            continue
-        if '"' in text and text.count('"') % 2 and _OPEN_QUOTE.search(text):
-            below = source[number : number + 100]
-            more = next((n for n, each in enumerate(below, start=1) if each.count('"') % 2), 0)
-            text, taken = " ".join([text, *below[:more]]), number + more
-        records.append(text)
-        lines.append(number)
-    return records, lines, comments
-
-
-def _is_comment(text: str, first: bool) -> bool:
-    """`#,x,y` names a column of row numbers, and `#N/A` is a spreadsheet's missing value."""
-    if first and re.match(r"#[,;\t]\w.*[,;\t]\w", text):
-        return False
-    return bool(re.match(r"[\s\ufeff]*#(?!N/A|[A-Z/0]+[!?])", text))
+    if odd_quotes:
+        span = partial(checked_span, path, separator)
+        records, lines, comments, _ = records_of(source.lines, span)
+    return RawTable(path, records, lines, separator, comments, source.sheet, source.has_header)
 
 
 def _spread(records: list[str]) -> list[str]:

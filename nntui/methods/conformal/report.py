@@ -82,6 +82,7 @@ def _epsilons(run: ConformalRun) -> list[float]:
 def _departures(runs: Runs) -> list[str]:
     datasets = dict.fromkeys(run.dataset for run in runs)
     others = [f"--dataset {each.name}" for each in datasets if not is_course_data(each)]
+    others += ["--test-dataset" for each in datasets if each.has_test_file]
     return [*runs[0].settings.departures(), *others]
 
 

@@ -64,13 +64,18 @@ def pages(runs: Sequence[KnnRun]) -> list[Page]:
     slow = any(len(run.dataset) * len(run.trials) > QUICK_ROWS_SPLIT for run in runs)
     return [
         page("Results", runs, _results, plots=False),
-        Page("Splits", charts),
+        *[Page("Splits", charts)] * (not runs[0].dataset.has_test_file),
         page("Scaling", runs, _scaling, plots=slow, slow=slow),
     ]
 
 
 def _results(run: KnnRun) -> list[Block]:
     name, values, (train, test) = run.dataset.name, run.accuracies, run.trials[0].split
+    heading = Heading(f"{name}: {run.settings.k}-NN")
+    if run.dataset.has_test_file:
+        sizes = [f"on the {counted(len(test), 'row')}", "of the test file"]
+        figure = Figure.of(name, "accuracy", run.accuracy, sizes)
+        return [heading, Figures([figure]), settings_line(run)]
     sizes = [f"{counted(len(values), 'split')}, each of", f"{len(train)} + {len(test)} rows"]
     extremes = [f"from {number(values.min(), 4)} to {number(values.max(), 4)}"]
     figures = [
@@ -82,7 +87,7 @@ def _results(run: KnnRun) -> list[Block]:
         for at, trial in enumerate(run.trials)
     ]
     return [
-        Heading(f"{name}: {run.settings.k}-NN"),
+        heading,
         Figures(figures),
         Table(["epoch", "seed", "accuracy"], rows, 0),
         settings_line(run),

@@ -75,7 +75,8 @@ def neighbours_panel(view: View, row: int, train: Ints, found: Neighbours, k: in
         return [*above, table]
 
     at = coordinates(view, row)
-    title = f"Nearest to ◎ at {at}" if at and view.dataset.split else f"Neighbours of ◎, row {row}"
+    on_paper = view.dataset.split and not view.dataset.has_test_file
+    title = f"Nearest to ◎ at {at}" if at and on_paper else f"Neighbours of ◎, row {row}"
     order = "" if view.dataset.split else "shuffled "
     note = f"ties go by {order}row order" if tied[k - 1] else "▸ marks a voter"
     return Panel(title, draw, note * (not unsolved), pinned=2 + (k > 1))

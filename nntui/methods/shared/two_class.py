@@ -13,6 +13,7 @@ from nntui.datasets import Dataset
 from nntui.engine.arrays import Floats, Ints
 from nntui.engine.linear import Scorer, errors_of
 from nntui.engine.scaling import scaled_by
+from nntui.engine.shares import Share
 from nntui.engine.splits import Split
 from nntui.errors import ChoiceNeeded, InputError, Remedy
 from nntui.methods.shared.folds import Fit, FoldedRun, folds_among, folds_option
@@ -67,6 +68,22 @@ class TwoClassRun(FoldedRun[Model]):
             scores[fit.split.test] = fit.held_out_scores
         return scores[self.rows]
 
+    @cached_property
+    def test_rows(self) -> Ints:
+        """Those of a test file that have one of the two classes."""
+        split = self.dataset.split
+        rows = split.test if split and self.dataset.has_test_file else self.rows[:0]
+        return np.asarray(rows[self.signs[rows] != 0])
+
+    @cached_property
+    def test_scores(self) -> Floats:
+        return self.whole.model.scores(self.features(self.whole)[self.test_rows])
+
+    @property
+    def test_error(self) -> Share | None:
+        rows = self.test_rows
+        return errors_of(self.test_scores, self.signs[rows]) if len(rows) else None
+
 
 def signs_of(dataset: Dataset, pair: Pair) -> Floats:
     """−1 or +1 for each row, and 0 for a row of any other class."""
@@ -105,7 +122,7 @@ def _label(dataset: Dataset, text: str) -> int | None:
 
 
 def rows_of(dataset: Dataset, pair: Pair) -> Ints:
-    """The rows to learn from. An example on paper keeps its test samples back."""
+    """The rows to learn from. A data set with its own split keeps its test samples back."""
     rows = np.sort(dataset.split.train) if dataset.split else np.arange(len(dataset))
     rows = rows[signs_of(dataset, pair)[rows] != 0]
     if len(rows) == 0:

@@ -17,12 +17,14 @@ MOST_WEIGHTS = 12
 
 
 def shared_fields(run: AnyRun) -> Record:
+    test = {"n_test": len(run.test_rows), "test_error": run.test_error and run.test_error.value}
     return {
         "n_rows": len(run.rows),
         "labels": [run.dataset.classes[label] for label in run.pair],
         "training_error": run.training_error,
         "validation_error": run.validation_error,
         "validation_errors": [each.value for fit in run.folds if (each := fit.validation_error)],
+        **(test if run.dataset.has_test_file else {}),
     }
 
 
@@ -31,15 +33,18 @@ def hyperplane_fields(hyperplane: Hyperplane) -> Record:
 
 
 def samples(run: AnyRun) -> list[Record]:
-    predicted = np.where(run.scores > 0, run.pair[1], run.pair[0])
-    records = sample_records(run, run.rows.tolist(), predicted.tolist())
-    return [each | {"score": s} for each, s in zip(records, run.scores.tolist(), strict=True)]
+    """The rows of a test file, or else those that were learned from."""
+    rows, scores = (run.test_rows, run.test_scores) if run.test_error else (run.rows, run.scores)
+    predicted = np.where(scores > 0, run.pair[1], run.pair[0])
+    records = sample_records(run, rows.tolist(), predicted.tolist())
+    return [each | {"score": s} for each, s in zip(records, scores.tolist(), strict=True)]
 
 
 def every_seed(runs: Sequence[AnyRun]) -> list[Block]:
     def results(run: AnyRun) -> dict[str, str]:
         validation = {"validation error": number(run.validation_error, 4)} if run.folds else {}
-        return {"training error": number(run.training_error, 4)} | validation
+        test = {"test error": number(run.test_error.value, 4)} if run.test_error else {}
+        return {"training error": number(run.training_error, 4)} | validation | test
 
     return seed_table(runs, results)
 
@@ -56,6 +61,9 @@ def headline(run: AnyRun, *others: Figure) -> list[Block]:
         Figure(name, what, number(value, 4), exact, [f"{percent(1 - value, 2)} correct", note])
         for what, value, note in errors
     ]
+    if run.test_error:
+        notes = [f"{percent(1 - run.test_error.value, 2)} correct", "on the test file"]
+        figures.append(Figure.of(name, "test error", run.test_error, notes))
     signs = "" if (minus, plus) == ("-1", "+1") else f", with {minus} as −1 and {plus} as +1"
     return [
         Heading(f"{name}: {counted(len(run.rows), 'row')}{signs}"),

@@ -93,6 +93,8 @@ class TwoClassView(View, Generic[Model]):
         parts = [("Training error ", self.errors(scores))]
         if self.fit.validation_error:
             parts.append(("   On this fold ", self.errors(scores, self.fit.split.test)))
+        elif len(self.run.test_rows):
+            parts.append(("   Test error ", self.errors(scores, self.run.test_rows)))
         figures = [
             line((name, "muted"), self.result("errors", fraction_first(s))) for name, s in parts
         ]

@@ -1,10 +1,13 @@
 """Pick a file, see how it is read, and settle what the reader cannot."""
 
 import os
+import shlex
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from rich.text import Text
 from textual import events
@@ -70,7 +73,8 @@ class OpenFileScreen(BaseScreen):
         Binding("pagedown", f"scroll_rows({PAGE})", "Page down", show=False),
         Binding("space", "label", "Make this column the label"),
         Binding("x", "ignore", "Leave it out, or bring it back"),
-        Binding("k", "keep", "Keep it, though it looks wrong"),
+        Binding("k", "keep", "Keep it: text goes one-hot"),
+        Binding("a", "fix_all", "Fix all the problems as suggested"),
         Binding("h", "switch('header')", "Is the first row a header?"),
         Binding("s", "switch('separator')", "Separator"),
         Binding("d", "switch('decimal')", "Decimal mark"),
@@ -78,9 +82,9 @@ class OpenFileScreen(BaseScreen):
         Binding("f", "browse", "Choose another file"),
     ]
     about = (
-        "Open a table with one sample a row: CSV, text, xlsx or ods. Pick it from the list, press "
-        "tab and type its path, or drop it on this window. Features must be numbers, and the "
-        "label is the last column until you choose another."
+        "Open a table with one sample a row: CSV, text, ARFF, xlsx or ods. Pick it from the list, "
+        "press tab and type its path, or drop it on this window. The label is the last column, "
+        "unless the file shows otherwise or you choose another."
     )
 
     def __init__(self, opened: Callable[[Dataset], object]) -> None:
@@ -130,7 +134,7 @@ class OpenFileScreen(BaseScreen):
             self.panel("table").show(table_panel(self.preview, self.cursor, self.top))
             self.panel("options").show(prose("", self._switches()))
             self.panel("verdict").show(
-                verdict_panel(self.preview, self._keys_for(self.preview.remedies))
+                verdict_panel(self.preview, self._keys_for(self.preview.remedies), self._fix())
             )
 
     def _key(self, option: str) -> tuple[str, str]:
@@ -148,6 +152,13 @@ class OpenFileScreen(BaseScreen):
         options = dict.fromkeys(each.option.replace("--no-", "--") for each in remedies)
         keys = [line(self._key(each), (f" for {each}", "muted")) for each in options]
         return line(("Here, press ", "muted"), Text(", ").join(keys)) if keys else line()
+
+    def _fix(self) -> Text:
+        if not (self.preview and self.preview.working):
+            return line()
+        key = key_for("fix_all", self.commands()), "key"
+        words = " ".join(self.preview.working.arguments())
+        return clickable(line(("Or press ", "muted"), key, (f" for {words}", "muted")), "fix_all")
 
     # Choosing the file
 
@@ -168,8 +179,7 @@ class OpenFileScreen(BaseScreen):
 
     def choose(self, typed: str) -> None:
         folder = self.query_one(Folder)
-        # A file that is dropped on a terminal arrives quoted, or with its spaces escaped.
-        for text in (typed, typed.strip().strip("'\"").replace("\\ ", " ")):
+        for text in _readings(typed):
             path = folder.location / os.path.expanduser(text)  # noqa: PTH111 (Path's can raise)
             if os.path.lexists(path):
                 break
@@ -263,6 +273,10 @@ class OpenFileScreen(BaseScreen):
             ignore_columns=self._others(self.options.ignore_columns),
         )
 
+    def action_fix_all(self) -> None:
+        if self.table and self.preview and self.preview.working:
+            self._read(self.table.path, self.preview.working, self.table)
+
     def action_move(self, by: int) -> None:
         self.action_go_to(self.cursor + by)
 
@@ -284,6 +298,18 @@ class OpenFileScreen(BaseScreen):
             return
         self.action_back()
         self.opened(self.preview.dataset)
+
+
+def _readings(typed: str) -> list[str]:
+    """A file that is dropped on a terminal arrives as its shell would need it, or as a URL."""
+    text = typed.strip().removeprefix("& ")  # PowerShell's
+    plain = text.strip("'\"")
+    readings = [typed, plain.replace("''", "'")]
+    with suppress(ValueError):
+        readings += [" ".join(shlex.split(text))]
+    if plain.startswith("file://"):
+        readings += [unquote(plain.removeprefix("file://"))]
+    return [*readings, plain]  # the last is named if none exists
 
 
 def _from_here(path: Path) -> Path:

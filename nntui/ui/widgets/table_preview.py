@@ -56,10 +56,12 @@ def _column(
     roles, part, style = preview.roles, "", ""
     if roles and column == roles.label:
         part, style = "label", "callout"
+    elif roles and column in roles.text:
+        part = "one-hot" if column in roles.kept else "text"
     elif roles:
         part, style = ("left out", "faint") if column in roles.left_out else ("feature", "")
     cells = [
-        line((part, "callout" if part == "label" else "muted")),
+        line((part, {"label": "callout", "text": "bad"}.get(part, "muted"))),
         line((shortened(name, CELL_WIDTH), "selected" if selected else style or "strong")),
     ]
     for row, typed in rows.items():
@@ -73,9 +75,14 @@ def _width(cells: list[Text]) -> int:
     return max(cell.cell_len for cell in cells)
 
 
-def verdict_panel(preview: Preview, remedies: Text) -> Panel:
+def verdict_panel(preview: Preview, remedies: Text, fix: Text) -> Panel:
     if preview.dataset:
         first, *others = preview.dataset.notes
         return prose("Ready", line(("✓ ", "good"), first), *others)
-    problem = line(("✗ ", "bad"), printable(preview.problem))
-    return prose("Not ready", problem, *([remedies] if remedies else []))
+    count = len(preview.problems)
+    problems = [line(("✗ ", "bad"), printable(each)) for each in preview.problems]
+    keys = [each for each in (remedies, fix) if each]
+    if count == 1:
+        return prose("Not ready", *problems, *keys)
+    # The keys come first, since a long list runs off the screen.
+    return prose(f"Not ready: {count} problems", *keys, *problems)
