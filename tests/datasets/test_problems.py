@@ -20,6 +20,7 @@ TABLES = {
     "only text": ("a,b,c\n" + "x,p,yes\ny,q,no\nx,?,no\ny,p,yes\n" * 4, 12),
     "a nearly empty column": (SPARSE.to_csv(index_label="plant"), 30),
     "thousands and a gap": ("a;b;c\n" + "950;1;x\n1.200;;y\n1.300;2;y\n" * 4, 8),
+    "a label in the middle": ("a,b,c\n" + "1.5,x,\n2.5,y,odd\n3.5,x,\n" * 4, 12),
     "a remark last": ("a,b,c\n" + "x,1.5,\ny,2.5,odd\nx,3.5,\n" * 4, 12),
 }
 

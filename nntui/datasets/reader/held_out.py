@@ -57,7 +57,7 @@ def with_test_set(
     if respelt := [f"{a!r} as {b!r}" for a, b in used.items() if b not in (a, canonical(a))]:
         notes.append(f"Labels in {name} were read as in training: {listing(respelt, most=4)}.")
     if new:
-        notes.append(f"No training row has the label {_some(new)}, so {name} has sure errors.")
+        notes.append(f"No training row has the label {_some(new)}, so it cannot be learned.")
     return replace(
         dataset,
         features=np.vstack([dataset.features, encoded(values, own.features, levels)]),

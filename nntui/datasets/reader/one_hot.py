@@ -28,8 +28,8 @@ def require_numbers(outline: Outline, roles: Roles) -> None:
     first = (classes or columns)[0]
     label, ignore, keep = remedies_for(outline, first)
     labels = outline.some_cells(roles.label)
-    is_poor = not is_classes(labels) or len(set(labels)) > 2
-    if classes == [0] and is_poor and not roles.is_sure:
+    is_likelier = not is_classes(labels) or (first == 0 and len(set(labels)) > 2)
+    if len(classes) == 1 and is_likelier and not roles.is_sure:
         fixes = [label]
     cells = (outline.samples.row(row)[first : first + 1] for row in range(len(outline.samples)))
     row, word = next((row, each[0]) for row, each in enumerate(cells) if any(map(is_word, each)))
