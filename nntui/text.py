@@ -2,6 +2,8 @@
 
 import math
 import re
+import shlex
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
@@ -53,6 +55,19 @@ def shortened(text: str, width: int = 40) -> str:
     while kept and cells(kept) >= width:
         kept = kept[:-1]
     return f"{kept}…"
+
+
+def shell_command(words: Sequence[str]) -> str:
+    """A command to paste into this system's shell."""
+    return " ".join(map(_windows_quoted if sys.platform == "win32" else shlex.quote, words))
+
+
+def _windows_quoted(word: str) -> str:
+    """Double quotes are the only ones that both cmd.exe and PowerShell remove."""
+    if re.fullmatch(r"[\w+:./\\-]+", word):
+        return word
+    # A backslash before a quote would escape it.
+    return '"' + re.sub(r'(\\+)(?="|$)', r"\1\1", word).replace('"', '""') + '"'
 
 
 def cells(text: str) -> int:

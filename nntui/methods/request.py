@@ -1,6 +1,5 @@
 """A method, its data sets and its settings."""
 
-import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,6 +10,7 @@ from nntui.methods.method import MAIN, Method
 from nntui.progress import portion, tracked
 from nntui.report.summary import Layout, write_up
 from nntui.runs import Run, Settings
+from nntui.text import shell_command
 
 
 @dataclass(frozen=True)
@@ -57,4 +57,4 @@ class Request:
         words += [*self.settings.arguments(), *extra]
         if self.settings.seed == 0 and "--report" not in extra:
             words += ["--seed", "0"]  # or the app would use the saved birthday
-        return shlex.join(words)
+        return shell_command(words)
