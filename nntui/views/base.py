@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Collection, Sequence
+from copy import copy
 from typing import ClassVar, NamedTuple
 
 from rich.text import Text
@@ -41,7 +42,11 @@ class Place(NamedTuple):
 
 
 class View(ABC):
-    """A run at one of its steps. Each name in `SLOTS` is a method that returns that panel."""
+    """A run at one of its steps. Each name in `SLOTS` is a method that returns that panel.
+
+    To move, assign its attributes and change none in place: panels hold shallow copies of it.
+    What they should share is remembered by a cached function.
+    """
 
     unit: ClassVar[str]
     about: ClassVar[str]  # how to read the screen
@@ -89,7 +94,8 @@ class View(ABC):
     def trend(self) -> Panel: ...
 
     def panel(self, slot: str) -> Panel:
-        panel: Panel = getattr(self, slot)()
+        """A panel is laid out again at each resize, so it gets a copy that stays at this step."""
+        panel: Panel = getattr(copy(self), slot)()
         return panel
 
     def go_to(self, position: int) -> None:

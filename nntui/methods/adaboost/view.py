@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from rich.text import Text
@@ -39,7 +40,8 @@ class AdaBoostView(TwoClassView[Ensemble]):
 
     def prepare(self) -> None:
         self.curve = curve_of(self.run, self.fit)
-        self._worked: dict[int, Reweighting] = {}
+        model, features, signs = self.model, self.features, self.signs
+        self._weights = lru_cache(1)(lambda at: reweighting(model, at, features, signs))
 
     @property
     def count(self) -> int:
@@ -51,9 +53,7 @@ class AdaBoostView(TwoClassView[Ensemble]):
 
     @property
     def weights(self) -> Reweighting:
-        if (at := self.position) not in self._worked:
-            self._worked = {at: reweighting(self.model, at, self.features, self.signs)}
-        return self._worked[at]
+        return self._weights(self.position)
 
     def scores(self, features: Floats) -> Floats:
         return self.model.scores(features, self.position + 1)

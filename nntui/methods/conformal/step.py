@@ -1,5 +1,7 @@
 """Where the stepper stands in a conformal run: a test sample, and a postulated label."""
 
+from functools import lru_cache
+
 from nntui.engine.conformal.explanation import Explanation, Postulate
 from nntui.engine.neighbours import Neighbours
 from nntui.errors import InputError
@@ -18,7 +20,7 @@ class ConformalStep(View):
         self.measure = run.settings.conformity
         self.label: int | None = None  # none chosen: follow the sample's most telling label
         self.training_row: int | None = None  # one that a lesson points at
-        self._explained: tuple[int, Explanation] | None = None
+        self._explain = lru_cache(1)(run.explain)
 
     @property
     def count(self) -> int:
@@ -30,9 +32,7 @@ class ConformalStep(View):
 
     @property
     def explanation(self) -> Explanation:
-        if self._explained is None or self._explained[0] != self.position:
-            self._explained = self.position, self.run.explain(self.position)
-        return self._explained[1]
+        return self._explain(self.position)
 
     @property
     def chosen(self) -> Postulate:

@@ -1,5 +1,7 @@
 """The conformal predictor, one test sample at a time."""
 
+from copy import copy
+
 import numpy as np
 from rich.text import Text
 
@@ -35,7 +37,7 @@ class ConformalView(ConformalStep):
     )
 
     def panel(self, slot: str) -> Panel:
-        return OVERVIEWS[slot](self) if slot in OVERVIEWS else super().panel(slot)
+        return OVERVIEWS[slot](copy(self)) if slot in OVERVIEWS else super().panel(slot)
 
     def heading(self) -> str:
         settings = self.run.settings

@@ -1,6 +1,7 @@
 """k-means: the start, then assigning and updating in turn."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from rich.text import Text
@@ -51,7 +52,7 @@ class KMeansView(View):
         self.focus_name = "start" * (len(run.starts) > 1)
         self.plane = replace(self.plane, features=run.samples.rows)
         self.start, self.start_number = run.best, run.best_start
-        self._staged: dict[tuple[int, int], Stage] = {}
+        self._stage = lru_cache(1)(lambda start, epoch: run.stage(run.starts[start], epoch))
 
     @property
     def count(self) -> int:
@@ -73,9 +74,7 @@ class KMeansView(View):
 
     @property
     def stage(self) -> Stage:
-        if (key := (self.start_number, self.epoch)) not in self._staged:
-            self._staged = {key: self.run.stage(self.start, self.epoch)}
-        return self._staged[key]
+        return self._stage(self.start_number, self.epoch)
 
     @property
     def costs(self) -> Floats:

@@ -1,6 +1,7 @@
 """K-NN trials, one test sample at a time."""
 
 from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 from rich.text import Text
@@ -53,24 +54,20 @@ class KnnView(View):
             self.epoch, self.trial = epoch, self.run.trials[epoch]
             self.scaled = ScaledTrial(self.run, self.trial, self.scale)
             self.plane = replace(self.plane, features=self.scaled.features)
-            self._other_scaled: ScaledTrial | None = None
+            self._other_scaled = cache(partial(ScaledTrial, self.run, self.trial, self.other_scale))
         self.row = int(self.trial.split.test[self.sample])
-        self._near: Neighbourhood | None = None
+        self._near = cache(partial(self.scaled.neighbourhood, self.row, LISTED))
 
     def move_focus(self, by: int) -> None:
         self.go_to((self.position + by * self.size) % self.count)
 
     @property
     def near(self) -> Neighbourhood:
-        self._near = self._near or self.scaled.neighbourhood(self.row, LISTED)
-        return self._near
+        return self._near()
 
     @property
     def near_otherwise(self) -> Neighbourhood:
-        self._other_scaled = self._other_scaled or ScaledTrial(
-            self.run, self.trial, self.other_scale
-        )
-        return self._other_scaled.neighbourhood(self.row, self.k)
+        return self._other_scaled().neighbourhood(self.row, self.k)
 
     def heading(self) -> str:
         return f"{self.k}-NN · epoch {self.epoch + 1} of {len(self.run.trials)}"

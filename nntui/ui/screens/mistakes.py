@@ -1,5 +1,7 @@
 """Steps through the test samples with the right working beside a mistaken one."""
 
+from copy import copy
+
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
@@ -69,7 +71,7 @@ class SideBySide(BaseScreen):
         ]
 
     def draw(self) -> None:
-        view = self.view
+        view = copy(self.view)  # a panel is laid out later, when the view may have moved
         self.query_one(SteeredList).fill(map(line, view.titles()), view.index)
         self.panel("description").show(view.description())
         self.panel("right").show(view.side(mistaken=False))
