@@ -4,15 +4,15 @@ import errno
 import math
 import os
 import stat
-from importlib import import_module
 from pathlib import Path
 
 from nntui.errors import InputError
 
 
 def package_folder(package: str) -> Path:
-    # importlib.resources would add a tenth to the time of a whole report.
-    return Path(str(import_module(package).__file__)).parent
+    """Installing puts `data` and `lessons` inside the package. In a clone they are beside it."""
+    here, name = Path(__file__).parent, package.removeprefix("nntui.")
+    return here / name if (here / name).is_dir() else here.parent / name
 
 
 def decoded(content: bytes) -> str | None:
@@ -54,10 +54,12 @@ def write_atomically(path: Path, text: str) -> None:
         if path.exists() and not path.is_file():  # a device or a pipe cannot be swapped
             path.write_text(text, encoding="utf-8")
             return
+        # Without a byte-order mark, Excel takes a CSV to be in the system's own code page.
+        marked = path.suffix.lower() == ".csv" and not text.isascii()
         target = path.resolve()
         draft = target.with_name(f".{target.name[:100]}.{os.getpid()}.tmp")
         try:
-            with draft.open("w", encoding="utf-8", newline="") as file:
+            with draft.open("w", encoding="utf-8-sig" if marked else "utf-8", newline="") as file:
                 file.write(text)
                 file.flush()
                 os.fsync(file.fileno())

@@ -38,7 +38,7 @@ KINDS = {
 def load_pack(folder: Path | None = None) -> Pack:
     """Every lesson that can be read, in the order of the file names, and the faults of the rest."""
     pack = Pack("" if folder is None else folder.resolve().name, [], [])
-    files = sorted((folder or package_folder("nntui.lessons")).glob("*.toml"))
+    files = _lesson_files(folder or package_folder("nntui.lessons"))
     if not files:
         raise InputError(f"{folder} holds no lesson files; `nntui lessons new DIR` starts a pack")
     for path in files:
@@ -52,9 +52,14 @@ def load_pack(folder: Path | None = None) -> Pack:
     return pack
 
 
+def _lesson_files(folder: Path) -> list[Path]:
+    """Not the hidden ones, such as the `._` twins that macOS leaves in a zip or on a stick."""
+    return sorted(folder.glob("[!.]*.toml"))
+
+
 def new_pack(folder: Path) -> Path:
     try:
-        if any(folder.glob("*.toml")):
+        if _lesson_files(folder):
             raise InputError(f"{folder} already holds lessons; choose another folder")
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
