@@ -36,6 +36,9 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 def main() -> None:
     gc.freeze()  # spares the collector a walk through numpy, here and on the way out
+    if isinstance(raw := getattr(sys.stdout, "buffer", None), io.RawIOBase):
+        # Under PYTHONUNBUFFERED, what a short write leaves over is dropped without an error.
+        sys.stdout = io.TextIOWrapper(io.BufferedWriter(raw), sys.stdout.encoding)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A report is the same bytes in any locale; a terminal gets what it can show.

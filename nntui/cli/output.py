@@ -79,6 +79,9 @@ def progress_bar(label: str) -> Iterator[None]:
         from rich.console import Console  # most reports never need these
         from rich.progress import Progress
 
+        from nntui.signals import ending_with
+
+        shown.enter_context(ending_with(sys.exit))  # the bar hides the cursor until it is closed
         bar = shown.enter_context(Progress(console=Console(stderr=True), transient=True))
         return partial(bar.update, bar.add_task(label, total=1))
 

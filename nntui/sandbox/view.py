@@ -2,13 +2,16 @@
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from rich.text import Text
 
 from nntui.errors import InputError
+from nntui.files import write_atomically
 from nntui.methods.conformal.experiment import SETTINGS
 from nntui.methods.conformal.view import ConformalView
 from nntui.plots.chart import class_role, class_shape
+from nntui.report.data import as_csv
 from nntui.sandbox.canvas import Canvas, Cell
 from nntui.sandbox.sketch import Point, Sketch, regions
 from nntui.text import brief, counted, shortened
@@ -30,6 +33,22 @@ class Sandbox:
         self.undone: list[Sketch] = []
         self.view: ConformalView | None = None
         self._shaded: tuple[object, list[int]] = (None, [])
+        self._safe = [sketch]  # those that a file or a preset can give again
+
+    @property
+    def unsaved(self) -> bool:
+        """Moving ◎ changes nothing that a file would hold."""
+        points = self.sketch.records()
+        return bool(points) and all(points != each.records() for each in self._safe)
+
+    def load(self, sketch: Sketch) -> None:
+        self.edit(sketch)
+        self.selected = None
+        self._safe.append(sketch)
+
+    def save(self, path: Path) -> None:
+        write_atomically(path, as_csv(self.sketch.records()))
+        self._safe.append(self.sketch)
 
     def edit(self, sketch: Sketch, continuing: bool = False) -> None:
         """A drag is one edit, however many cells it passes through."""

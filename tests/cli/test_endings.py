@@ -1,78 +1,30 @@
 """However a command is cut short, it ends cleanly: no traceback, no half file, a sane terminal."""
 
 import os
-import select
 import signal
 import subprocess
 import sys
-import time
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
 from nntui import files
+from nntui.course.saved import data_folder
+from nntui.sandbox.sketch import read_sketch
+from tests.terminal import HIDE_CURSOR, terminal
 
-termios = pytest.importorskip("termios")
 resource = pytest.importorskip("resource")
 
 NNTUI = [sys.executable, "-m", "nntui"]
 REPORT = [*NNTUI, "--report", "--dataset", "iris"]
 ASCII = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
-ENTER_APP, LEAVE_APP, SHOW_CURSOR = b"\x1b[?1049h", b"\x1b[?1049l", b"\x1b[?25h"
+# The command, with a progress bar however quick the work is
+WITH_A_BAR = [sys.executable, "-c", "from nntui import cli; cli.output.PATIENCE = 0; cli.main()"]
+SIGNALS = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]
 
 
 def finished(words, **how):
     return subprocess.run(words, **{"stdout": -1, "stderr": -1, "timeout": 60, **how})
-
-
-class Terminal:
-    def __init__(self, ours, process):
-        self.ours, self.process, self.shown = ours, process, b""
-
-    def read_until(self, done):
-        deadline = time.monotonic() + 60
-        while (waiting := select.select([self.ours], [], [], 0.02)[0]) or not done():
-            assert time.monotonic() < deadline, self.shown[-500:]
-            self.shown += os.read(self.ours, 65536) if waiting else b""
-
-    def wait_for(self, text):
-        self.read_until(lambda: text in self.shown or self.process.poll() is not None)
-        assert text in self.shown
-
-    def exit_code(self):
-        self.read_until(lambda: self.process.poll() is not None)
-        return self.process.returncode
-
-
-@contextmanager
-def terminal(words, size=(24, 80), **environment):
-    """Runs a command on a terminal of its own, which must be left as it was found."""
-    ours, theirs = os.openpty()
-    termios.tcsetwinsize(theirs, size)
-    before = termios.tcgetattr(theirs)
-    inherited = {k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES")}
-    process = subprocess.Popen(
-        words,
-        stdin=theirs,
-        stdout=theirs,
-        stderr=theirs,
-        env=inherited | {"TERM": "xterm-256color", **environment},
-        start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    )
-    try:
-        yield (screen := Terminal(ours, process))
-        assert termios.tcgetattr(theirs) == before
-        assert b"Traceback" not in screen.shown
-        if ENTER_APP in screen.shown:
-            assert LEAVE_APP in screen.shown.rpartition(ENTER_APP)[2]
-            assert SHOW_CURSOR in screen.shown.rpartition(ENTER_APP)[2]
-    finally:
-        process.kill()
-        process.wait()
-        os.close(ours)
-        os.close(theirs)
 
 
 @pytest.mark.parametrize(
@@ -87,14 +39,47 @@ def test_the_app_quits_and_restores_the_terminal(size, environment, key):
         assert screen.exit_code() == 0
 
 
-def test_ctrl_c_during_a_report_keeps_the_old_file(tmp_path):
+@pytest.mark.parametrize("number", SIGNALS)
+def test_a_signal_ends_the_app_and_restores_the_terminal(number):
+    with terminal(NNTUI) as screen:
+        screen.wait_for(b"virginica")
+        screen.process.send_signal(number)
+        assert screen.exit_code() == 128 + number
+
+
+@pytest.mark.parametrize("ending", ["the window closes", "SIGTERM", "Ctrl-C twice"])
+def test_a_drawing_is_kept_if_nobody_says_what_to_do_with_it(ending):
+    with terminal([*NNTUI, "lessons", "sandbox"]) as screen:
+        screen.wait_for(b"28 points")
+        screen.send(b"1")
+        screen.wait_for(b"29 points")
+        if ending == "the window closes":
+            screen.hang_up()
+        else:
+            screen.process.terminate() if ending == "SIGTERM" else screen.send(b"\x03\x03")
+            screen.exit_code()
+            assert b"nntui lessons sandbox " in screen.shown
+    (kept,) = data_folder().glob("drawing-*.csv")
+    assert len(read_sketch(kept).places) == 29
+
+
+def test_the_app_is_on_the_screen_when_stderr_goes_to_a_log(tmp_path):
+    with (log := tmp_path / "log").open("w") as stderr, terminal(NNTUI, stderr=stderr) as screen:
+        screen.wait_for(b"virginica")
+        screen.send(b"q")
+        assert screen.exit_code() == 0
+    assert log.read_text() == ""
+
+
+@pytest.mark.parametrize("number", SIGNALS)
+def test_a_signal_during_a_report_keeps_the_old_file(tmp_path, number):
     (folder := tmp_path / "out").mkdir()
     (old := folder / "key.txt").write_text("old")
     slow = ["knn", "--report", "--seed", "all", "--epochs", "500", "--output", old]
     with terminal([*NNTUI, *slow]) as screen:
         screen.wait_for(b"Working")
-        screen.process.send_signal(signal.SIGINT)
-        assert screen.exit_code() == 130
+        screen.process.send_signal(number)
+        assert screen.exit_code() == 128 + number
     assert ([*folder.iterdir()], old.read_text()) == ([old], "old")
 
 
@@ -129,6 +114,19 @@ def test_stdout_on_a_full_disk(words):
         result = finished(words, stdout=full)
     assert result.returncode == 2
     assert result.stderr == b"nntui: cannot write the output: No space left on device\n"
+
+
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_a_report_that_is_cut_short_fails(tmp_path, unbuffered):
+    with (tmp_path / "report.txt").open("w") as file:
+        result = finished(
+            REPORT,
+            stdout=file,
+            env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONUNBUFFERED": unbuffered},
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
+        )
+    assert result.returncode == 2
+    assert result.stderr == b"nntui: cannot write the output: File too large\n"
 
 
 def test_a_disk_that_fills_halfway_keeps_the_old_file(tmp_path):
@@ -168,6 +166,6 @@ def test_a_report_is_the_same_bytes_in_an_ascii_locale(tmp_path):
     expected = finished(words, env=os.environ | {"PYTHONUTF8": "1"}).stdout
     assert "山".encode() in expected
     assert finished(words, env=os.environ | ASCII).stdout == expected
-    with terminal(words, **ASCII) as screen:
+    with terminal([*WITH_A_BAR, *words[len(NNTUI) :]], **ASCII) as screen:
         assert screen.exit_code() == 0
-    assert screen.shown.isascii()
+    assert HIDE_CURSOR in screen.shown and screen.shown.isascii()

@@ -3,31 +3,37 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Protocol, cast
+from typing import TYPE_CHECKING, Protocol, cast
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.screen import Screen
 
 from nntui.course.saved import Saved
 from nntui.errors import InputError
 from nntui.text import printable
 from nntui.ui.keys import Hint, key_line, sign_of
+from nntui.ui.screens.closing import ClosingScreen, is_closed
 from nntui.ui.screens.dialogs import Help
 from nntui.ui.widgets.job_bar import JobBar
 from nntui.ui.widgets.panel import PanelView
 from nntui.views.lines import line
 from nntui.views.panel import Body, Panel
 
+if TYPE_CHECKING:
+    from nntui.sandbox.view import Sandbox
+
 FRAME_GAP = 0.015  # left free after each drawing, so that waiting keys are read before the next
 
 
-class KeepsProgress(Protocol):
+class Kept(Protocol):
+    """What the app keeps while screens come and go."""
+
     saved: Saved
+    drawing: "Sandbox | None"
 
 
-class BaseScreen(Screen[None]):
+class BaseScreen(ClosingScreen[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (132, "wide")]
     VERTICAL_BREAKPOINTS = [(0, "short"), (34, "tall")]
     BINDINGS = [
@@ -71,8 +77,12 @@ class BaseScreen(Screen[None]):
         return self.query_one(f"#{id}", PanelView)
 
     @property
+    def kept(self) -> Kept:
+        return cast(Kept, self.app)
+
+    @property
     def saved(self) -> Saved:
-        return cast(KeepsProgress, self.app).saved
+        return self.kept.saved
 
     @property
     def jobs(self) -> JobBar:
@@ -96,6 +106,8 @@ class BaseScreen(Screen[None]):
 
     def _draw_frame(self) -> None:
         self._redraw_due = False
+        if is_closed(self):
+            return
         self.draw()
         for problem in self.saved.news():
             self.notify(printable(problem), severity="warning", markup=False, timeout=10)

@@ -16,6 +16,7 @@ from textual.widgets import Input, OptionList
 
 from nntui.errors import InputError
 from nntui.text import printable
+from nntui.ui.screens.closing import ClosingScreen
 from nntui.ui.widgets.fields import PagedList
 from nntui.ui.widgets.panel import PanelView
 from nntui.views.lines import line
@@ -24,7 +25,7 @@ from nntui.views.panel import Body, Grid, Panel, Prose, lines_of, prose
 Result = TypeVar("Result")
 
 
-class Dialog(ModalScreen[Result]):
+class Dialog(ModalScreen[Result], ClosingScreen[Result]):
     """Escape, or a click outside, closes it with no result."""
 
     BINDINGS = [Binding("escape", "close", "Close")]

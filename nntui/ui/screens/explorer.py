@@ -14,14 +14,14 @@ from nntui.methods.method import Method
 from nntui.methods.registry import METHODS, method_named
 from nntui.methods.request import Request
 from nntui.runs import BIRTHDAYS, Run, Settings
-from nntui.text import printable
+from nntui.text import printable, shortened
 from nntui.ui.keys import Hint, key_for
 from nntui.ui.screens.dialogs import Menu, Notice, Question
 from nntui.ui.screens.stepper import Stepper
 from nntui.ui.widgets.panel import PanelView
 from nntui.views.base import Place, View
 from nntui.views.lines import clickable, line
-from nntui.views.panel import Panel
+from nntui.views.panel import Panel, prose
 
 
 class Explorer(Stepper):
@@ -38,6 +38,14 @@ class Explorer(Stepper):
         Binding("m", "mistakes", "Common mistakes"),
         Binding("c", "command", "Command for this view"),
     ]
+    WITHOUT_A_RUN = Stepper.WITHOUT_A_RUN | {
+        "swap",
+        "birthday",
+        "dataset",
+        "open_file",
+        "settings",
+        "algorithm",
+    }
 
     def __init__(
         self, request: Request, place: Place | None = None, view: View | None = None
@@ -46,15 +54,29 @@ class Explorer(Stepper):
         self.request, self.first_place, self.view = request, place or Place(), view
         self.guest = view is not None  # opened from a lesson, on that lesson's scene
         self.runs: dict[Dataset, Run] = {}
+        self.stopped = False  # whether a run has been cancelled or refused
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.view.dataset if self.view else self.request.datasets[0]
+
+    def draw(self) -> None:
+        super().draw()
+        self.set_class(self.stopped and not self.view, "stopped")
+        if not self.view:
+            self.set_title(
+                line((shortened(self.dataset.name, 24), "key"), f" · {self.request.method.title}")
+            )
 
     def hints(self) -> list[Hint]:
         return [
             *super().hints(),
+            *[Hint("start", "swap")] * (self.stopped and not self.view),
             Hint("birthday", "birthday", 3),
             Hint("data", "dataset", 2),
             Hint("settings", "settings", 1),
             Hint("algorithm", "algorithm", 4),
-            Hint("summary", "summary"),
+            Hint("summary", "summary") if self.view else Hint("quit", "app.quit"),
             Hint("back", "back") if self.guest else Hint("lessons", "app.lessons"),
         ]
 
@@ -63,6 +85,15 @@ class Explorer(Stepper):
             return clickable(line((key_for(action, self.commands()), "key"), text), action)
 
         yield from super().body()
+        choices = {
+            "swap": "start again",
+            "settings": "change the settings",
+            "dataset": "choose other data",
+            "app.quit": "quit",
+        }
+        offers = [offer(action, f"  {text}") for action, text in choices.items()]
+        stopped = prose("Cancelled", "Nothing has been worked out yet.", "", *offers)
+        yield PanelView(stopped, id="stopped", classes="boxed")
         if not self.guest:
             lessons = offer("app.lessons", " for lessons that start from nothing")
             step = offer("step(1)", " to step on")
@@ -92,9 +123,11 @@ class Explorer(Stepper):
     def _refused(self, request: Request, dataset: Dataset, error: InputError) -> None:
         if isinstance(error, ChoiceNeeded):
             self._offer(request, dataset, error)
-        elif self.view:
+        elif self.view or self.stopped or request is not self.request:
+            self.stopped = True
             self.complain(error)
-        else:
+            self.redraw()
+        else:  # the command line itself is at fault
             self.app.exit(str(error))
 
     def _offer(self, request: Request, dataset: Dataset, need: ChoiceNeeded) -> None:
@@ -112,7 +145,8 @@ class Explorer(Stepper):
             try:
                 view.open_at(self.first_place)
             except InputError as error:
-                self.app.exit(str(error))
+                if not self.stopped:  # or else the place was meant for another run
+                    self.app.exit(str(error))
         elif old is not view and type(old) is type(view) and old.dataset is view.dataset:
             view.go_to(old.position)
             view.plane = replace(view.plane, pair=old.plane.pair, principal=old.plane.principal)
@@ -130,10 +164,17 @@ class Explorer(Stepper):
         if self.view:
             super().cancelled()
         else:
-            self.app.exit()
+            self.stopped = True
+            self.redraw()
+
+    def action_swap(self) -> None:
+        if self.view:
+            super().action_swap()
+        elif not self.jobs.job:
+            self.open(self.request, self.dataset)
 
     def apply(self, settings: Settings) -> None:
-        self.open(replace(self.request, settings=settings), self.shown.dataset)
+        self.open(replace(self.request, settings=settings), self.dataset)
 
     def action_summary(self) -> None:
         from nntui.ui.screens.summary import SummaryScreen
@@ -175,7 +216,7 @@ class Explorer(Stepper):
         loaded = self.request.datasets
         offered = list(dict.fromkeys([*loaded, *map(datasets.load, datasets.BUNDLED)]))
         entries = {f"{each.name:<16} {each.description()}": each for each in offered}
-        following = (offered.index(self.shown.dataset) + 1) % len(loaded)
+        following = (offered.index(self.dataset) + 1) % len(loaded)
         self.app.push_screen(Menu("Data set", entries, self.switch_to, following))
 
     def action_open_file(self) -> None:
@@ -187,7 +228,7 @@ class Explorer(Stepper):
         self.open(self.request.including(dataset), dataset)
 
     def action_algorithm(self) -> None:
-        current, dataset, old = self.request.method, self.shown.dataset, self.request.settings
+        current, dataset, old = self.request.method, self.dataset, self.request.settings
 
         def choose(method: Method) -> None:
             # A data set that the user chose stays; one that was only a default gives way.
@@ -195,7 +236,7 @@ class Explorer(Stepper):
             chosen = tuple(map(datasets.load, method.datasets)) if usual else (dataset,)
             kept = {"seed", *["classes"] * (not usual)} & {*old.values()} & {*vars(method.settings)}
             settings = replace(method.settings, **{name: getattr(old, name) for name in kept})
-            if method is not current:
+            if method is not current or not self.view:
                 self.open(Request(method, chosen, settings), chosen[0])
 
         offered = {each.title: each for each in map(method_named, METHODS)}

@@ -1,6 +1,7 @@
 """Draw your own samples, and watch the neighbours, ratios and p-values follow."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from textual import events
@@ -9,9 +10,7 @@ from textual.binding import Binding
 from textual.containers import Container, Horizontal
 
 from nntui.errors import InputError
-from nntui.files import write_atomically
 from nntui.methods.conformal.experiment import ConformalSettings
-from nntui.report.data import as_csv
 from nntui.sandbox.canvas import Canvas
 from nntui.sandbox.sketch import NAMES, PRESETS, Sketch, read_sketch
 from nntui.sandbox.view import SHADINGS, Sandbox
@@ -69,6 +68,9 @@ class SandboxScreen(BaseScreen):
         yield Horizontal(plot, table, id="top")
         yield Container(working, detail, id="middle")
         yield PanelView(id="outcome")
+
+    def on_mount(self) -> None:
+        self.kept.drawing = self.sandbox
 
     def hints(self) -> list[Hint]:
         free = self.sandbox.selected is None
@@ -175,36 +177,40 @@ class SandboxScreen(BaseScreen):
         unused = ("seed", "test_size", "stratify", "scale", "smoothed")
         self.app.push_screen(SettingsForm(self.sandbox.settings, apply, unused))
 
-    def _replace(self, sketch: Sketch) -> None:
-        self.edited.edit(sketch)
-        self.sandbox.selected = None
-
     def action_preset(self) -> None:
         text = "u brings your own points back."
-        self.app.push_screen(Menu("Presets", PRESETS, lambda make: self._replace(make()), 0, text))
+        self.app.push_screen(
+            Menu("Presets", PRESETS, lambda make: self.edited.load(make()), 0, text)
+        )
 
     def action_open(self) -> None:
         def accept(name: str) -> None:
-            self._replace(read_sketch(typed_path(name)))
+            self.edited.load(read_sketch(typed_path(name)))
 
         self.app.push_screen(Question("Open", "A table with two features and a label:", accept))
 
     def action_save(self) -> None:
-        warned: set[Path] = set()
+        self.app.push_screen(
+            save_dialog(self.sandbox, lambda path: self.say(printable(f"Saved {path}.")))
+        )
 
-        def accept(name: str) -> None:
-            path, sketch = typed_path(name), self.sandbox.sketch
-            if not sketch.places:
-                raise InputError("There are no points to save.")
-            if os.path.lexists(path) and path not in warned:
-                warned.add(path)
-                raise InputError(
-                    f"{path} exists. Press Enter again to replace it, or type another name."
-                )
-            write_atomically(path, as_csv(sketch.records()))
-            self.say(printable(f"Saved {path}."))
 
-        self.app.push_screen(Question("Save", "Save the points as:", accept, "sandbox.csv"))
+def save_dialog(sandbox: Sandbox, then: Callable[[Path], object]) -> Question:
+    warned: set[Path] = set()
+
+    def accept(name: str) -> None:
+        path = typed_path(name)
+        if not sandbox.sketch.places:
+            raise InputError("There are no points to save.")
+        if os.path.lexists(path) and path not in warned:
+            warned.add(path)
+            raise InputError(
+                f"{path} exists. Press Enter again to replace it, or type another name."
+            )
+        sandbox.save(path)
+        then(path)
+
+    return Question("Save", "Save the points as:", accept, "sandbox.csv")
 
 
 def typed_path(name: str) -> Path:

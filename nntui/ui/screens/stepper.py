@@ -41,6 +41,7 @@ class Stepper(BaseScreen):
         Binding("p", "components", "Principal components"),
         Binding("z", "zoom", "Zoom in on the step"),
     ]
+    WITHOUT_A_RUN = {"back", "help"}
 
     def __init__(self) -> None:
         super().__init__()
@@ -97,7 +98,7 @@ class Stepper(BaseScreen):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Until the first run is ready there is nothing to step through."""
-        return self.view is not None or action in ("back", "help")
+        return self.view is not None or action in self.WITHOUT_A_RUN
 
     @property
     def shown(self) -> View:

@@ -20,6 +20,8 @@ class Answer(Vertical):
             SelectionList[str](),
         )
         self.chosen.can_focus = self.ticked.can_focus = False  # the screen's keys move them
+        # Textual looks the option up when it gets this message, and by then it may be gone.
+        self.ticked.disable_messages(OptionList.OptionHighlighted)
         self.prompt = Horizontal(
             PanelView(Panel("", line(("›", "key")))), self.typed, classes="row"
         )

@@ -1,5 +1,6 @@
 """Shows a view's panel: styled lines, drawn for the room there is."""
 
+from rich.text import Text
 from textual import events
 from textual.content import Content
 from textual.geometry import Region, Size
@@ -24,7 +25,7 @@ class PanelView(ScrollView, can_focus=False, inherit_bindings=False):
 
     def show(self, panel: Panel) -> None:
         self.panel, self.scroll_y, self.scroll_target_y = panel, 0, 0
-        self._room = Size()
+        self._room, self._lines = Size(), list[Text]()  # a click can ask for a line at any time
         self.border_title = Content(panel.title) if panel.title else None
         self.border_subtitle = Content(panel.note) if panel.note else None
         height = self.styles.height

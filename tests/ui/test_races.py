@@ -1,0 +1,101 @@
+"""Things that happen before the app has drawn what came before them."""
+
+import pytest
+from textual.events import Click, Key
+
+from nntui.course.pack import load_pack
+from nntui.methods.registry import METHODS
+from nntui.ui.app import SafeCommandPalette
+from nntui.ui.screens.course import CourseScreen
+from nntui.ui.screens.dialogs import Notice
+from nntui.ui.screens.player import PracticeScreen
+from nntui.views.base import SLOTS
+from nntui.views.panel import prose
+from tests.driving import LARGE, request_for, using
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_panel_stays_at_its_own_step(method):
+    request = request_for("moons", algorithm=method)
+    view = request.method.display().view(request.runs()[0])
+    view.go_to(2)
+    slots = (*SLOTS, *view.more_panels[:1])
+    panels, expected = [*map(view.panel, slots)], [view.panel(s).lines(70, 14) for s in slots]
+    for position in (0, 1, view.count):
+        view.go_to(position)
+        view.move_focus(1)
+        assert [each.lines(70, 14) for each in panels] == expected
+
+
+async def test_a_hidden_panel_comes_back_after_a_step():
+    async with using(request_for(algorithm="kmeans")) as user:
+        await user.press("right", "right", "enter", "left")
+        await user.resize(*LARGE)
+        assert "Epoch 1: assign" in user.sees
+
+
+async def test_a_panel_has_a_line_for_a_click_before_it_is_drawn():
+    async with using(request_for()) as user:
+        panel = user.app.screen.panel("detail")
+        panel.show(prose("", "new"))
+        assert not panel.render_line(0).text.strip()
+
+
+async def test_the_palette_opens_while_an_earlier_one_is_covered():
+    async with using(request_for()) as user:
+        await user.press("ctrl+p")
+        await user.app.push_screen(Notice("Finished work opens a screen"))
+        await user.press("ctrl+p")
+        assert isinstance(user.app.screen, SafeCommandPalette)
+
+
+async def test_a_click_on_the_palette_from_before_the_terminal_shrank():
+    async with using(request_for()) as user:
+        await user.press("ctrl+p")
+        palette = user.app.screen
+        for x, stays in ((120, True), (0, False)):
+            palette.post_message(Click(palette, x, 0, 0, 0, 1, False, False, False))
+            await user.settle()
+            assert palette.is_active == stays
+
+
+async def test_a_screen_that_closes_with_a_drawing_due():
+    async with using(request_for()) as user:
+        await user.press("l", "enter")
+        lesson = user.app.screen
+        for _ in range(2):
+            user.app.post_message(Key("escape", None))
+        await user.settle()
+        lesson._draw_frame()
+        assert "test sample 1" in user.sees
+
+
+@pytest.mark.parametrize("close", ["a key", "at once"])
+async def test_a_screen_that_closes_before_it_has_widgets(close):
+    async with using(lambda: CourseScreen(load_pack())) as user:
+        if close == "a key":
+            user.app.post_message(Key("escape", None))
+        user.app.push_screen(PracticeScreen(0))
+        if close == "at once":
+            user.app.pop_screen()
+        await user.settle()
+        assert "0 of 17 finished" in user.sees
+
+
+async def test_keys_that_are_still_waiting_when_the_app_quits():
+    async with using(request_for()) as user:
+        user.app.push_screen(PracticeScreen(0))
+        user.app.post_message(Key("right", None))
+        user.app.exit()
+        await user.app._task
+    assert user.app.return_code == 0
+
+
+async def test_skipping_past_a_question_with_ticks():
+    async with using(lambda: PracticeScreen(0)) as user:
+        screen = user.app.screen
+        for _ in range(30):
+            screen.action_go(1)
+        await user.settle()
+        assert any(turn.options for turn in screen.turns.values())
+        assert "question 31" in user.sees
