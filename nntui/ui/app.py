@@ -17,6 +17,7 @@ from textual.await_complete import AwaitComplete
 from textual.binding import Binding
 from textual.command import CommandPalette
 from textual.screen import Screen
+from textual.worker import Worker
 
 from nntui.course.saved import Saved, data_folder
 from nntui.errors import InputError
@@ -43,7 +44,12 @@ class SafeCommandPalette(CommandPalette):
 
     def on_click(self, event: events.Click) -> None:
         """Textual looks for the widget at the click, and crashes if the terminal has shrunk."""
-        event.prevent_default(event.screen_offset not in self.size)
+        event.prevent_default(not self.size.contains_point(event.screen_offset))
+
+    def run_worker(self, *given: Any, **named: Any) -> Worker[Any]:
+        """Textual's search may outlive the list that it fills, and that must not end the app."""
+        named["exit_on_error"] = False
+        return super().run_worker(*given, **named)
 
     def dismiss(self, result: None = None) -> AwaitComplete:
         """A quick second Enter or Escape would close the screen underneath."""

@@ -2,6 +2,7 @@
 
 import pytest
 from textual.events import Click, Key
+from textual.worker import WorkerFailed
 
 from nntui.course.pack import load_pack
 from nntui.methods.registry import METHODS
@@ -57,6 +58,17 @@ async def test_a_click_on_the_palette_from_before_the_terminal_shrank():
             palette.post_message(Click(palette, x, 0, 0, 0, 1, False, False, False))
             await user.settle()
             assert palette.is_active == stays
+
+
+async def test_a_search_that_outlives_the_palettes_list():
+    async with using(request_for()) as user:
+        await user.press("ctrl+p")
+        palette = user.app.screen
+        await palette.query("CommandList").remove()
+        search = palette._gather_commands("step")
+        with pytest.raises(WorkerFailed):
+            await search.wait()
+        assert user.app.return_code is None
 
 
 async def test_a_screen_that_closes_with_a_drawing_due():
