@@ -29,6 +29,7 @@ from nntui.ui.keys import sign_of
 from nntui.ui.screens.base import BaseScreen
 from nntui.ui.screens.dialogs import Menu
 from nntui.ui.screens.explorer import Explorer
+from nntui.ui.screens.resizing import LatestSizeScreen
 from nntui.ui.terminal import drawing_on_stdout
 from nntui.ui.theme import THEMES
 from nntui.views.base import Place
@@ -37,7 +38,7 @@ if TYPE_CHECKING:
     from nntui.sandbox.view import Sandbox
 
 
-class SafeCommandPalette(CommandPalette):
+class SafeCommandPalette(CommandPalette, LatestSizeScreen[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Textual's paging crashes while the list is still being filled."""
         return parameters not in [("page_up",), ("page_down",)]
@@ -61,6 +62,7 @@ class NnApp(App[str]):
 
     TITLE = "nntui"
     CSS_PATH = "app.tcss"
+    ALLOW_SELECT = False  # Textual's selection crashes on a widget that has just been removed
     BINDINGS = [
         Binding("i", "invert", "Light or dark"),
         Binding("ctrl+p", "command_palette", "Command palette", key_display="^p", priority=True),

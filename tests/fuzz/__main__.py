@@ -1,5 +1,7 @@
 """Long runs of random input: `python -m tests.fuzz --runs 300`."""
 
+import signal
+
 import click
 
 from tests.fuzz.runs import STARTS, run
@@ -10,6 +12,7 @@ from tests.fuzz.runs import STARTS, run
 @click.option("--events", default=300, help="In each run.")
 @click.option("--first", default=0, help="The seed of the first run.")
 def main(runs, events, first):
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that no app is left running
     failures = 0
     for seed in range(first, first + runs):
         try:

@@ -1,7 +1,8 @@
 """Things that happen before the app has drawn what came before them."""
 
 import pytest
-from textual.events import Click, Key
+from textual.events import Click, Key, MouseDown, Resize
+from textual.geometry import Size
 from textual.worker import WorkerFailed
 
 from nntui.course.pack import load_pack
@@ -111,3 +112,28 @@ async def test_skipping_past_a_question_with_ticks():
         await user.settle()
         assert any(turn.options for turn in screen.turns.values())
         assert "question 31" in user.sees
+
+
+@pytest.mark.parametrize("keys", [[], ["question_mark"], ["ctrl+p"]])
+async def test_two_sizes_at_once_end_at_the_last(keys):
+    async with using(request_for()) as user:
+        await user.press(*keys)
+        screen, sizes = user.app.screen, []
+        screen.screen_layout_refresh_signal.subscribe(
+            user.app, lambda _: sizes.append(screen.size), immediate=True
+        )
+        for size in (Size(30, 8), user.app.size):
+            screen.post_message(Resize(size, size))
+        await user.settle()
+        assert set(sizes) == {user.app.size}
+
+
+async def test_a_click_on_a_widget_that_has_just_gone():
+    async with using(request_for()) as user:
+        await user.press("s")
+        digits = user.app.screen.query("Digits").first()
+        x, y = digits.region.offset
+        digits._detach()  # as between its removal and the next layout
+        await user.app.on_event(MouseDown(None, x, y, 0, 0, 1, False, False, False))
+        digits._attach(user.app.screen)
+        assert user.app.is_running

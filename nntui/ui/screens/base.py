@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Protocol, cast
 
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 
@@ -70,7 +71,7 @@ class BaseScreen(ClosingScreen[None]):
             self.complain(error)
         self.redraw()
 
-    def on_resize(self) -> None:
+    def on_resize(self, event: events.Resize) -> None:
         self.redraw()
 
     def panel(self, id: str) -> PanelView:

@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 from textual.message import Message
 from textual.screen import Screen
 
+from nntui.ui.screens.resizing import LatestSizeScreen
+
 Result = TypeVar("Result")
 
 
@@ -13,7 +15,7 @@ def is_closed(screen: Screen[Any]) -> bool:
     return screen not in screen.app.screen_stack or screen.app.return_code is not None
 
 
-class ClosingScreen(Screen[Result]):
+class ClosingScreen(LatestSizeScreen[Result]):
     """Once it is closed, only Textual's own handlers run, so ours can rely on their widgets."""
 
     def _get_dispatch_methods(

@@ -15,8 +15,6 @@ NATURAL_HEIGHT = 1000  # what a panel is offered when its own lines decide its h
 
 
 class PanelView(ScrollView, can_focus=False, inherit_bindings=False):
-    ALLOW_SELECT = False
-
     def __init__(
         self, panel: Panel | None = None, id: str | None = None, classes: str | None = None
     ) -> None:
