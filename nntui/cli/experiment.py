@@ -1,7 +1,5 @@
 """The command of one algorithm: its options, then the stepper or a report."""
 
-import shlex
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -20,13 +18,9 @@ from nntui.options import SWITCH, as_text, flag
 from nntui.progress import tracked
 from nntui.report.summary import Layout
 from nntui.runs import BIRTHDAYS
-from nntui.text import printable
+from nntui.text import printable, shell_command
 
 SECOND_FILES = ("labels", "test_dataset", "test_labels")
-
-
-def shell_command(words: Sequence[str]) -> str:
-    return shlex.join(words)
 
 
 def parameters(method: Method) -> list[click.Parameter]:

@@ -26,7 +26,7 @@ from nntui.engine.shares import Share
 from nntui.engine.splits import Split
 from nntui.engine.ties import TOLERANCE
 from nntui.engine.voting import Vote
-from nntui.methods.conformal.experiment import SETTINGS, ConformalSettings, split_of
+from nntui.methods.conformal.experiment import SETTINGS, ConformalSettings, run, split_of
 
 Result = TypeVar("Result")
 Stage = Callable[["Working", Stack], Result]
@@ -231,6 +231,11 @@ class Working:
         exact = below + rules.counts_itself + tied * rules.counts_ties
         low = exact - fragile * rules.counts_ties
         return np.array([low, exact, low + fragile]), rules.total(len(self.parts(stack).labels))
+
+    def is_exact(self) -> bool:
+        """Whether floats give the right ranks here, as they may not on numbers like timestamps."""
+        exact = run(self.dataset, self.setup.settings).ranking.ranks.counted()
+        return np.array_equal(self.ranks(frozenset())[0][EXACT], exact)
 
     @_shared((*program.SPLIT, "postulated", "true_columns"))
     def taken_as_true(self, stack: Stack) -> Bools:

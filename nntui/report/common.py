@@ -15,10 +15,13 @@ from nntui.runs import Run
 RunOf = TypeVar("RunOf", bound=Run)
 
 
-def settings_line(run: Run) -> Paragraph:
-    values = run.settings.values().items()
+def settings_line(run: Run, splitting: Sequence[str] = ()) -> Paragraph:
+    """`splitting` names the settings that a test file leaves with nothing to do."""
+    unused = splitting if run.dataset.has_test_file else ()
     shown = [
-        f"{name.replace('_', '-')}={as_text(value)}" for name, value in values if value is not None
+        f"{name.replace('_', '-')}={as_text(value)}"
+        for name, value in run.settings.values().items()
+        if value is not None and name not in unused
     ]
     return Paragraph(f"Settings: {', '.join(shown)}.")
 

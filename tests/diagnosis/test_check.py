@@ -171,6 +171,14 @@ async def test_every_mistake_can_be_shown(name, size):
             await user.press("down")
 
 
+async def test_data_that_floats_would_rank_wrongly_give_way_to_iris(tmp_path):
+    tenths = np.random.RandomState(0).randint(0, 60, 40)
+    rows = [f"{1_700_000_000 + each / 10},{'ab'[row % 2]}" for row, each in enumerate(tenths)]
+    (path := tmp_path / "times.csv").write_text("\n".join(["x,kind", *rows]))
+    async with using(mistakes_screen(str(path))) as user:
+        assert "without changing a rank, so this is iris" in user.told
+
+
 async def test_the_next_difference_is_one():
     right, stale = p_values(), p_values("stale_scores")
     sample, label = np.argwhere(right != stale)[0]

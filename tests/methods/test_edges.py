@@ -107,8 +107,12 @@ def results(nntui, algorithm, path, **settings):
 def test_units_and_constant_features_change_nothing(nntui, tmp_path, algorithm):
     plain = results(nntui, algorithm, write(tmp_path / "plain.csv", X, TWO))
     assert plain
-    # Powers of two change no digit of a float, and so no tie.
-    changes = [X + 1e8, X * 2.0**320, X * 2.0**-320, np.column_stack([X, np.full(ROWS, 0.1)])]
+    # Ties are kept by powers of ten in the numbers as written, and by powers of two in floats.
+    if algorithm in ("conformal", "knn"):
+        units = [np.char.mod(f"%de{power}", X) for power in (96, -96)]
+    else:
+        units = [X * 2.0**320, X * 2.0**-320]
+    changes = [X + 1e8, *units, np.column_stack([X, np.full(ROWS, 0.1)])]
     for index, changed in enumerate(changes):
         assert results(nntui, algorithm, write(tmp_path / "new.csv", changed, TWO)) == plain, index
 

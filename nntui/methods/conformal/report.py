@@ -118,7 +118,7 @@ def _numbers(runs: Runs) -> list[Block]:
         *blocks,
         Heading(f"{'The four numbers' if four else 'Results'} for seed {seed}"),
         Figures([figure for run in runs for figure in _figures(run)]),
-        settings_line(runs[0]),
+        settings_line(runs[0], ["test_size", "stratify"]),
     ]
 
 

@@ -75,7 +75,7 @@ def _results(run: KnnRun) -> list[Block]:
     if run.dataset.has_test_file:
         sizes = [f"on the {counted(len(test), 'row')}", "of the test file"]
         figure = Figure.of(name, "accuracy", run.accuracy, sizes)
-        return [heading, Figures([figure]), settings_line(run)]
+        return [heading, Figures([figure]), settings_line(run, ["epochs"])]
     sizes = [f"{counted(len(values), 'split')}, each of", f"{len(train)} + {len(test)} rows"]
     extremes = [f"from {number(values.min(), 4)} to {number(values.max(), 4)}"]
     figures = [

@@ -10,6 +10,7 @@ from nntui import datasets
 from nntui.assignment.quantities import DATASETS
 from nntui.assignment.setups import Setup
 from nntui.diagnosis.view import MistakesView
+from nntui.diagnosis.working import Working
 from nntui.methods.conformal.experiment import MOST_TABULATED
 from nntui.methods.conformal.view import ConformalView
 from nntui.methods.request import Request
@@ -114,18 +115,21 @@ class SideBySide(BaseScreen):
 
 
 class MistakesScreen(SideBySide):
-    """Opens at the stepper's test sample. Data that do not fit side by side give way to iris."""
+    """Opens at the stepper's test sample. Data that cannot be shown give way to iris."""
 
     def __init__(self, request: Request, view: ConformalView) -> None:
-        dataset, settings = view.dataset, view.run.settings
-        self.fits = len(dataset) <= MOST_TABULATED and 1 < len(dataset.classes) <= MOST_CLASSES
-        if self.fits:
-            super().__init__(MistakesView(dataset, Setup.of(settings), view.position, None))
-        else:
+        dataset, setup = view.dataset, Setup.of(view.run.settings)
+        self.limits = ""
+        if len(dataset) > MOST_TABULATED or not 1 < len(dataset.classes) <= MOST_CLASSES:
+            self.limits = f"of up to {MOST_TABULATED} rows and 2 to {MOST_CLASSES} classes"
+        elif not Working(dataset, setup).is_exact():
+            self.limits = "that a program's floats can hold without changing a rank"
+        if self.limits:
             iris = datasets.load(DATASETS[0])
             super().__init__(MistakesView(iris, Setup(request.settings.seed), 0, None))
+        else:
+            super().__init__(MistakesView(dataset, setup, view.position, None))
 
     def on_mount(self) -> None:
-        if not self.fits:
-            limits = f"up to {MOST_TABULATED} rows and 2 to {MOST_CLASSES} classes"
-            self.say(f"Mistakes are shown on data of {limits}, so this is iris.")
+        if self.limits:
+            self.say(f"Mistakes are shown on data {self.limits}, so this is iris.")
