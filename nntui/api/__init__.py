@@ -1,8 +1,10 @@
 """The public classes and functions, in scikit-learn's manner. `nntui` offers them by name."""
 
+from nntui.api.checks import check_numbers, check_p_values
 from nntui.api.code import check_code
 from nntui.api.conformal import ConformalPredictor
 from nntui.api.kmeans import KMeans
+from nntui.api.loading import load
 from nntui.api.neighbours import NearestNeighbours, NeighbourTrials
 from nntui.api.two_class import AdaBoost, LinearSVM, Perceptron
 from nntui.engine.splits import split_rows
@@ -16,5 +18,8 @@ __all__ = [
     "NeighbourTrials",
     "Perceptron",
     "check_code",
+    "check_numbers",
+    "check_p_values",
+    "load",
     "split_rows",
 ]

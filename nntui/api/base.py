@@ -10,8 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nntui.api.columns import column_names, in_fitted_order
+from nntui.api.estimator_display import estimator_blocks
 from nntui.engine.arrays import Floats, Ints, Labels, as_features, encode_labels
 from nntui.errors import InputError, unknown
+from nntui.report.html import as_html
 
 MANY_CLASSES = 20
 
@@ -44,6 +46,9 @@ class Estimator:
             if _differ(value, defaults[name].default)
         ]
         return f"{type(self).__name__}({', '.join(chosen)})"
+
+    def _repr_html_(self) -> str:
+        return as_html(estimator_blocks(self))
 
     def __sklearn_tags__(self) -> Any:
         """Only scikit-learn calls this, so importing it here costs nobody else anything."""

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nntui.api.base import Classifier
+from nntui.api.explanation import ShownExplanation
 from nntui.engine.arrays import Bools, Floats, Labels, require_count
 from nntui.engine.conformal import full, predictions
-from nntui.engine.conformal.explanation import Explanation, explain
+from nntui.engine.conformal.explanation import explain
 from nntui.engine.conformal.full import Ranking
 from nntui.engine.conformal.ranks import tau_stream
 from nntui.engine.distances import Points
@@ -57,7 +58,7 @@ class ConformalPredictor(Classifier):
         best_first = np.lexsort((ranking.same, -ranking.ranks.p_values()))
         return self.classes_[best_first[:, 0]]
 
-    def explain(self, x: ArrayLike, tau: float | None = None) -> Explanation:
+    def explain(self, x: ArrayLike, tau: float | None = None) -> ShownExplanation:
         """The working behind one sample's p-values. Smoothing draws a new τ, unless given `tau`."""
         if tau is not None:
             _require_share("tau", tau)
@@ -67,7 +68,8 @@ class ConformalPredictor(Classifier):
         rows: Any = [x] if len(shape) == 1 else x
         sample, ranking = self._rank(rows)
         taus = self._draw_taus(1) if tau is None else np.array([tau], dtype=float)
-        return explain(self._training, sample, self._measure, ranking, taus, self.classes_)
+        working = explain(self._training, sample, self._measure, ranking, taus, self.classes_)
+        return ShownExplanation(**vars(working), _measure=self._measure)
 
     def _rank(self, X: ArrayLike) -> tuple[Points, Ranking]:
         test = Points.of(self._test_features(X), self._training.points.distance)

@@ -14,11 +14,12 @@ class Quantity(NamedTuple):
 
     @property
     def column(self) -> str:
-        return self.dataset + {None: "_false_p", 1: "_error", 3: "_error_k3"}[self.k]
+        return self.dataset + {None: "_false_p", 1: "_error"}.get(self.k, f"_error_k{self.k}")
 
     @property
     def what(self) -> str:
-        return {None: "average false p-value", 1: "error rate", 3: "3-NN error rate"}[self.k]
+        usual = {None: "average false p-value", 1: "error rate"}
+        return usual.get(self.k, f"{self.k}-NN error rate")
 
     @property
     def title(self) -> str:

@@ -1,14 +1,23 @@
 """`nntui check`: a student's p-values against ours."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import click
 
 from nntui import datasets
 from nntui.cli import output
+from nntui.methods.conformal.experiment import SETTINGS
+from nntui.options import as_text, flag
 from nntui.report.summary import as_document
 
 DIFFERENT = 1
+
+
+def _setting(name: str) -> Callable[[Callable[..., int]], Callable[..., int]]:
+    _, help, kind = SETTINGS.declared()[name]
+    help += f" [default: {as_text(getattr(SETTINGS, name))}]"
+    return click.option(flag(name), metavar="|".join(kind.choices) or "VALUE", help=help)
 
 
 @click.command("check", short_help="Compare your p-values with ours, and name the mistake.")
@@ -23,9 +32,16 @@ DIFFERENT = 1
 @click.option("--seed", required=True, metavar="DDMM", help="The seed of your split.")
 @click.option("--test-size", metavar="SHARE", help="[default: 0.25, or a usual one that fits]")
 @click.option("--stratify/--no-stratify", default=None, help="[default: whichever fits]")
+@click.option("--average", metavar="NUMBER", help="Your average false p-value, to check it too.")
+@click.option("--error", metavar="NUMBER", help="Your test error rate, to check it too.")
+@_setting("k")
+@_setting("distance")
+@_setting("scale")
+@_setting("measure")
+@_setting("zero_over_zero")
 @click.option("--open", "step", is_flag=True, help="Open the stepper at the first difference.")
 def command(
-    file: Path, dataset: str, seed: str, test_size: str | None, stratify: bool | None, step: bool
+    file: Path, dataset: str, average: str | None, error: str | None, step: bool, **given: object
 ) -> int:
     """Compare your p-values with ours, and name the mistake.
 
@@ -35,18 +51,23 @@ def command(
     from nntui.assignment.setups import Stated
     from nntui.diagnosis.check_report import check_report, first_difference
     from nntui.diagnosis.checking import check
+    from nntui.diagnosis.claims import claim_of
     from nntui.diagnosis.matrices import read_matrix
-    from nntui.methods.conformal.experiment import SETTINGS
 
-    settings = SETTINGS.updated({"seed": seed} | ({"test_size": test_size} if test_size else {}))
+    stated = Stated.of(given)
     if step:
         output.require_terminal("leave out --open")
-    stated = Stated(settings.seed, settings.test_size if test_size else None, stratify)
-    checked = check(read_matrix(file), datasets.load(dataset), stated)
+    checked = check(
+        read_matrix(file),
+        datasets.load(dataset),
+        stated,
+        error=None if error is None else claim_of(error, "--error"),
+        average=None if average is None else claim_of(average, "--average"),
+    )
     output.deliver(as_document(check_report(checked), "text"))
     if step and (sample := first_difference(checked)) is not None:
         from nntui.ui.app import launch
 
         working = checked.match.working
         launch(working.setup.request(working.dataset), sample + 1)
-    return 0 if checked.right and checked.as_stated else DIFFERENT
+    return DIFFERENT if checked.differs else 0

@@ -1,14 +1,18 @@
 """The numbers that a student reports, with as many digits as they were given."""
 
 import math
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+import numpy as np
 
 from nntui.assignment.quantities import Quantity
 from nntui.diagnosis.working import Span
+from nntui.errors import InputError
 from nntui.numerals import read_numeral
 
 NOISE = 1e-7  # covers float32, and is far below the step between two possible results
 FALSE_P_UNIT = 1e-4  # at three decimals, the commonest mistake hides for most birthdays
+FORMS = "a number such as 0.0263, 2.63% or 1/38"
 
 
 class Claim(NamedTuple):
@@ -41,6 +45,11 @@ class Claim(NamedTuple):
             return len(self.numerators(span.whole)) == 1
         return self.unit < 2 * FALSE_P_UNIT
 
+    def verdict(self, number: Quantity, span: Span) -> Literal["correct", "wrong", "unclear"]:
+        if not self.agrees(span):
+            return "wrong"
+        return "correct" if self.is_telling(number, span) else "unclear"
+
     def same_as(self, other: "Claim") -> bool:
         """Whether one could be the other with fewer digits."""
         units = [each.unit for each in (self, other) if each.value not in (0, 1)]  # both are exact
@@ -64,3 +73,17 @@ def parse_claim(text: str, percent: bool | None = None) -> Claim:
     if unit and not is_percent and (value > 1 if percent is None else percent):
         return Claim(text, value / 100, unit / 100)
     return Claim(text, value, unit)
+
+
+def claim_of(value: object, name: str) -> Claim:
+    """A result as a program holds it. A float has only the digits that it prints with."""
+    held = np.ravel(np.asarray(value))
+    if held.size != 1:
+        raise InputError(f"{name} must be one number, but it holds {held.size:,} values")
+    text = str(held[0]).strip()
+    try:
+        claim = parse_claim(text)
+    except ValueError:
+        raise InputError(f"{name} must be {FORMS}, not {text[:40]!r}") from None
+    # A program that makes no errors gets 0.0, which has not been rounded.
+    return claim._replace(unit=0) if claim.value == 0 and not isinstance(value, str) else claim

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nntui.datasets.reader.tables import read_cells
-from nntui.diagnosis.claims import NOISE, parse_claim
+from nntui.diagnosis.claims import NOISE, Claim, parse_claim
 from nntui.engine.arrays import Floats
 from nntui.errors import InputError
 from nntui.numerals import to_float
@@ -25,10 +25,19 @@ class Matrix(NamedTuple):
 
 def read_matrix(path: Path) -> Matrix:
     rows = _saved_array(path) if path.suffix.lower() == ".npy" else _typed_rows(path)
-    try:
-        claims = [[parse_claim(cell, percent=False) for cell in row] for row in rows]
-    except ValueError as error:
-        raise InputError(f"{path} holds {str(error)[:40]!r}, which is not a p-value") from None
+    return matrix_of(rows, str(path))
+
+
+def matrix_of(rows: list[list[str]], name: str) -> Matrix:
+    require_small(name, sum(map(len, rows)))
+
+    def read(cell: str) -> Claim:
+        try:
+            return parse_claim(cell, percent=False)
+        except ValueError:
+            raise InputError(f"{name} holds {cell[:40]!r}, which is not a p-value") from None
+
+    claims = [[read(cell) for cell in row] for row in rows]
     values = np.array([[claim.value for claim in row] for row in claims])
     units = np.array([[claim.unit for claim in row] for row in claims])
     # 0.5 among values like 0.0088 has only lost its zeros, so the longest show the precision.
@@ -38,9 +47,9 @@ def read_matrix(path: Path) -> Matrix:
     return Matrix(values, precision / 2 + NOISE)
 
 
-def _require_small(path: Path, count: int) -> None:
+def require_small(name: Path | str, count: int) -> None:
     if not 0 < count <= MOST_VALUES:
-        raise InputError(f"{path} holds {count:,} values; it should have {SHAPE}")
+        raise InputError(f"{name} holds {count:,} values; it should have {SHAPE}")
 
 
 def _saved_array(path: Path) -> list[list[str]]:
@@ -54,7 +63,7 @@ def _saved_array(path: Path) -> list[list[str]]:
         raise InputError(
             f"{path} holds {array.dtype} of shape {array.shape}; it should have {SHAPE}"
         )
-    _require_small(path, array.size)
+    require_small(path, array.size)
     return [[str(value) for value in row] for row in np.atleast_2d(array)]
 
 
@@ -74,7 +83,7 @@ def _typed_rows(path: Path) -> list[list[str]]:
             rows, places = rows[:-1], places[:-1]
         if len(rows) > 1 and _is_header([cell for cell in rows[0] if cell]):
             rows, places = rows[1:], places[1:]
-    _require_small(path, sum(map(len, rows)))
+    require_small(path, sum(map(len, rows)))
     for place, row in zip(places, rows, strict=True):
         if "..." in row:
             raise InputError(f"{path} leaves rows out at {place}; save the table with np.savetxt")
@@ -83,6 +92,11 @@ def _typed_rows(path: Path) -> list[list[str]]:
                 f"{path} has {len(row)} values in {place}, but {len(rows[0])} in {places[0]}; it "
                 f"should have {SHAPE}"
             )
+    return without_labels(rows)
+
+
+def without_labels(rows: list[list[str]]) -> list[list[str]]:
+    """Without any columns of row numbers or labels."""
     is_index = len(rows) > 1 and len(rows[0]) > 1 and _is_header([row[0] for row in rows])
     columns = list(zip(*rows, strict=True))[is_index:]
     kept = [column for column in columns if not _holds_labels(column)] or columns

@@ -26,7 +26,7 @@ from nntui.engine.shares import Share
 from nntui.engine.splits import Split
 from nntui.engine.ties import TOLERANCE
 from nntui.engine.voting import Vote
-from nntui.methods.conformal.experiment import SETTINGS, ConformalSettings, run, split_of
+from nntui.methods.conformal.experiment import ConformalSettings, run, split_of
 
 Result = TypeVar("Result")
 Stage = Callable[["Working", Stack], Result]
@@ -128,9 +128,10 @@ def possible_predictions(
 
 class Working:
     def __init__(
-        self, dataset: Dataset, setup: Setup, method: ConformalSettings = SETTINGS
+        self, dataset: Dataset, setup: Setup, method: ConformalSettings | None = None
     ) -> None:
-        """`setup` gives the split, and `method` the scaling, the distance and the measure."""
+        """`setup` gives the split, and the scaling, distance and measure unless `method` does."""
+        method = method or setup.method
         self.dataset, self.setup, self.measure = dataset, setup, method.conformity
         self.metric = method.scale, method.distance
         self.classes = np.arange(len(dataset.classes))

@@ -1,11 +1,14 @@
 """What to tell a student about their numbers."""
 
+from dataclasses import replace
+
 from nntui.assignment.quantities import Quantity
 from nntui.diagnosis.claims import Claim
 from nntui.diagnosis.mistakes import in_order
 from nntui.diagnosis.wording import (
     MOST_RIVALS,
     NO_PROOF,
+    code_check,
     commands,
     exactly,
     lesson_command,
@@ -27,7 +30,7 @@ def feedback(marked: Marked) -> list[Paragraph | Table]:
     blocks: list[Paragraph | Table] = [Paragraph(" ".join(_verdicts(marked)))]
     if marked.having("wrong"):
         blocks.append(Paragraph(cause(marked)))
-        blocks += _remedies(marked) if marked.explanations else [_next_step(marked)]
+        blocks += remedies(marked) if marked.explanations else [_next_step(marked)]
     return blocks
 
 
@@ -91,10 +94,7 @@ def remarks(marked: Marked) -> list[str]:
 
 def cause(marked: Marked) -> str:
     if not marked.explanations:
-        return (
-            "No known mistake, alone or with others, gives these numbers. Check the seed and the "
-            "split, then compare sample by sample."
-        )
+        return f"No known mistake, alone or with others, gives these numbers. {_where(marked)}"
     likeliest, *rivals = marked.explanations
     text = f"The numbers are consistent with code that {what_code_does(likeliest)}."
     if rivals:
@@ -104,7 +104,28 @@ def cause(marked: Marked) -> str:
     return text if marked.confident else text + chance
 
 
-def _remedies(marked: Marked) -> list[Paragraph | Table]:
+def _where(marked: Marked) -> str:
+    """Another seed would change every number, so right ones speak for the split."""
+    correct, wrong = marked.having("correct"), marked.having("wrong")
+    if any(each.k for each in correct) and not any(each.k for each in wrong):
+        return (
+            "No error rate is wrong, which speaks for your split and your distances. Look at the "
+            "scores, the p-values and their average."
+        )
+    if any(not each.k for each in correct):
+        return "An average false p-value is right, so your split is too. Compare sample by sample."
+    return "Check the seed and the split, then compare sample by sample."
+
+
+def suspect_stage(marked: Marked) -> str:
+    """The call that tests the function behind the first wrong number."""
+    number = marked.having("wrong")[0]
+    setup = marked.setups[number.dataset]
+    setup = setup._replace(method=replace(setup.method, k=number.k or 1))
+    return code_check("predict" if number.k else "p_values", setup)
+
+
+def remedies(marked: Marked) -> list[Paragraph | Table]:
     blocks: list[Paragraph | Table] = []
     for mistake in in_order(marked.explanations[0]):
         steps = {"the lesson": lesson_command(mistake)}
@@ -119,6 +140,7 @@ def _next_step(marked: Marked) -> Table:
     setup = marked.setups[number.dataset]
     split = ["--seed", str(setup.seed), *setup.settings.arguments(["test_size", "stratify"])]
     words = " ".join(["--dataset", number.dataset, *split, *["--k 3"] * (number.k == 3)])
-    if number.k:
-        return commands({"our predictions": f"nntui --report --samples {words}"})
-    return commands({"your p-values, saved by np.save": f"nntui check p.npy {words}"})
+    steps = {"our predictions": f"nntui --report --samples {words}"}
+    if not number.k:
+        steps = {"your p-values, saved by np.save": f"nntui check p.npy {words}"}
+    return commands(steps | {"your function, in Python": suspect_stage(marked)})

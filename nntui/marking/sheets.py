@@ -7,7 +7,7 @@ from pathlib import Path
 from nntui.assignment.quantities import DATASETS, NUMBERS
 from nntui.assignment.setups import Stated
 from nntui.datasets.reader.tables import read_cells
-from nntui.diagnosis.claims import Claim, parse_claim
+from nntui.diagnosis.claims import FORMS, Claim, parse_claim
 from nntui.errors import InputError
 from nntui.marking.submission import Doubt, Submission
 from nntui.options import SHARE
@@ -18,7 +18,6 @@ RESULTS = tuple(number.column for number in NUMBERS)
 COLUMNS = ("id", "seed", *RESULTS, "test_size", "stratify")
 BLANK = {"", "-", "–", "—", "na", "n/a", "#n/a", "none", "null"}
 YES, NO = {"true", "yes", "y", "1"}, {"false", "no", "n", "0"}
-FORMS = "a number such as 0.0263, 2.63% or 1/38"
 
 
 def read_sheet(path: Path) -> list[Submission]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from nntui.assignment.quantities import NUMBERS, Quantity
 from nntui.diagnosis.claims import Claim
 from nntui.diagnosis.mistakes import Mistake, ids, in_order
-from nntui.diagnosis.wording import exactly
+from nntui.diagnosis.wording import SIGNS, exactly
 from nntui.marking.feedback import feedback, feedback_lines
 from nntui.marking.verdicts import Judgement, Marked
 from nntui.report.blocks import Block, Heading, Paragraph, Table
@@ -14,7 +14,7 @@ from nntui.report.data import as_csv, as_json
 from nntui.report.summary import Record, as_document
 from nntui.text import counted
 
-SIGNS = {"correct": "✓", "wrong": "✗", "unclear": "?", "missing": "·"}
+SPLIT_FIELDS = ("seed", "test_size", "stratify", "old_iris")
 MARK_COVERS = (
     "A suggested mark covers the numbers alone. Credit for the code and extra marks are the "
     "marker's."
@@ -65,7 +65,8 @@ def _record(marked: Marked) -> Record:
         "id": marked.submission.id,
         "seed": _seed(marked),
         "splits": {
-            name: setup._asdict() | {"source": marked.submission.split_source(name) or None}
+            name: {field: getattr(setup, field) for field in SPLIT_FIELDS}
+            | {"source": marked.submission.split_source(name) or None}
             for name, setup in marked.setups.items()
         },
         "numbers": {number.column: _number(each) for number, each in marked.numbers.items()},

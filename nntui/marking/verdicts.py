@@ -49,7 +49,7 @@ class Marked:
     def asked(self) -> list[Quantity]:
         """The numbers of the option that the student took; of both, if they tried both."""
         tried = {number.k for number in self.having("correct", "wrong", "unclear")} - {1}
-        return [number for number in NUMBERS if number.k in {1, *(tried or {None})}]
+        return [number for number in self.numbers if number.k in {1, *(tried or {None})}]
 
     @property
     def suggested_mark(self) -> float | None:
@@ -67,7 +67,10 @@ def mark(submission: Submission) -> Marked:
     }
     try:
         diagnosis = diagnose(claims, splits)
-        numbers = {number: _judge(number, submission, diagnosis.hypothesis) for number in NUMBERS}
+        numbers = {
+            number: _judge(number, submission, diagnosis.hypothesis)
+            for number in dict.fromkeys([*NUMBERS, *submission.claims])
+        }
         examples = _examples(diagnosis)
     except InputError as error:
         return _unreadable(Submission(submission.id, problem=str(error)))
@@ -93,9 +96,9 @@ def _judge(number: Quantity, submission: Submission, hypothesis: Hypothesis) -> 
     if span is None:
         reason = split.reason if isinstance(split, Doubt) else "no seed was given"
         return Judgement("unclear", claim, remark=reason)
-    if not claim.agrees(span):
+    if (verdict := claim.verdict(number, span)) == "wrong":
         return Judgement("wrong", claim, expected)
-    if not claim.is_telling(number, span):
+    if verdict == "unclear":
         return Judgement("unclear", claim, expected, "it agrees, but has too few digits to tell")
     if span.exact in claim.numerators(span.whole):
         return Judgement("correct", claim, expected)

@@ -4,7 +4,7 @@ from rich.text import Text
 
 from nntui.diagnosis.mistakes import in_order
 from nntui.diagnosis.wording import NO_PROOF, lesson_command
-from nntui.marking.feedback import cause, remarks
+from nntui.marking.feedback import cause, remarks, suspect_stage
 from nntui.marking.verdicts import Judgement, Marked
 from nntui.text import counted, number
 from nntui.views.lines import clickable, line, verdict
@@ -52,5 +52,6 @@ def diagnosis_panel(marked: Marked | None) -> Panel:
         paragraphs += [
             "",
             line("A whole table of p-values shows more: see ", ("nntui check --help", "accent")),
+            line("Test your function in Python: ", (suspect_stage(marked), "accent")),
         ]
     return prose("Diagnosis", *paragraphs)

@@ -4,10 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from nntui import ConformalPredictor
 from nntui.datasets import load
 from nntui.diagnosis.mistakes import MISTAKES
 from nntui.diagnosis.program import RANK
 from nntui.ui.screens.check_numbers import CheckNumbersScreen
+from nntui.ui.screens.explorer import Explorer
 from nntui.ui.screens.mistakes import MistakesScreen
 from tests.driving import LARGE, SMALL, request_for, using
 from tests.students import Student, four_numbers
@@ -134,6 +136,39 @@ def test_a_bad_table_gets_a_reason(check, table, message):
     code, said = check(table)
     assert code == 2
     assert message in said
+
+
+def test_the_average_and_the_error_rate_come_with_the_table(check):
+    student = Student("iris", 1101)
+    right = "--average", student.false_p(), "--error", student.error_rate(7), "--k", 7
+    assert check(p_values(), *right)[0] == 0
+    code, said = check(p_values(), "--average", Student("iris", 1101, ["all_p_values"]).false_p())
+    assert code == 1
+    assert "the bug is in the averaging" in said and "(all_p_values)" in said
+    assert check(p_values(), "--error", "30/38")[0] == 1
+    assert check(p_values(), "--average", "soon")[0] == 2
+
+
+def test_another_method_is_checked_when_stated_and_recognised_when_not(check):
+    iris, student = load("iris"), Student("iris", 1101)
+    predictor = ConformalPredictor(measure="same").fit(
+        iris.features[student.train], student.y_train
+    )
+    table = predictor.p_values(iris.features[student.test])
+    assert check(table, "--measure", "same")[0] == 0
+    code, said = check(table)
+    assert code == 1
+    assert "fits another method: seed 1101, test size 0.25, measure same" in said
+
+
+async def test_the_numbers_are_still_there_when_the_screen_is_opened_again():
+    async with using(lambda: Explorer(request_for(seed=1101))) as user:
+        await user.press("n")
+        await user.type("0.0777")
+        await user.press("escape")
+        assert "0.0777" not in user.sees
+        await user.press("n")
+        assert "0.0777" in user.sees and "1101" in user.sees
 
 
 async def test_checking_numbers_leads_to_the_mistake_side_by_side():

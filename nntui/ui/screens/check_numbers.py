@@ -1,6 +1,7 @@
 """A student types their numbers, and learns which are right and what may have gone wrong."""
 
 from functools import partial
+from weakref import WeakKeyDictionary
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -26,6 +27,9 @@ from nntui.ui.widgets.fields import NumberField, form_row
 from nntui.ui.widgets.panel import PanelView
 from nntui.views.lines import line
 from nntui.views.panel import Panel, prose
+
+# For each app, what was last typed, and the seed that the app had then.
+_LEFT: WeakKeyDictionary[object, tuple[dict[str, str], int]] = WeakKeyDictionary()
 
 
 class CheckNumbersScreen(BaseScreen):
@@ -57,7 +61,11 @@ class CheckNumbersScreen(BaseScreen):
         self.problem = ""
 
     def body(self) -> ComposeResult:
+        typed, seed = _LEFT.get(self.app, ({}, self.seed))
+
         def row(label: str, name: str, value: str = "", apart: bool = False) -> Horizontal:
+            if name != "seed" or seed == self.seed:  # a birthday set since then wins
+                value = typed.get(name, value)
             field = NumberField("m?", value, "optional" if "k3" in name else "…", id=name)
             verdict = PanelView(id=f"{name}_verdict", classes="judgement")
             return form_row(label, field, verdict).set_class(apart, "apart")
@@ -96,6 +104,7 @@ class CheckNumbersScreen(BaseScreen):
         self.panel("diagnosis").show(problem if self.problem else diagnosis_panel(self.marked))
 
     def on_input_changed(self) -> None:
+        _LEFT[self.app] = self._typed(), self.seed
         self.redraw()
 
     def on_input_submitted(self) -> None:

@@ -1,0 +1,126 @@
+"""Checks of a student's numbers and p-values, for a notebook."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from nntui.api.loading import Source, dataset_of
+from nntui.api.tables import p_value_table
+from nntui.assignment.quantities import DATASETS, Quantity
+from nntui.assignment.setups import CHOICES, Stated
+from nntui.diagnosis.averaging import averagings
+from nntui.diagnosis.check_report import check_report
+from nntui.diagnosis.checking import check
+from nntui.diagnosis.claims import Claim, claim_of
+from nntui.diagnosis.mistakes import ids
+from nntui.errors import InputError, unknown
+from nntui.marking.own_numbers import numbers_report
+from nntui.marking.submission import Submission
+from nntui.marking.verdicts import mark
+from nntui.report.blocks import Block
+from nntui.report.shown import Shown
+from nntui.runs import require_within
+
+MOST_ROWS = 1000
+_WITH_K = re.compile(rf"({'|'.join(DATASETS)})_error_k([1-9]\d*)")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Check(Shown):
+    passed: bool  # all agrees, with the digits for that to mean something
+    verdicts: dict[str, str]  # for each argument: correct, wrong, or unclear for lack of digits
+    mistakes: list[str]  # the ids of the likeliest explanation
+    _blocks: list[Block]
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def blocks(self) -> list[Block]:
+        return self._blocks
+
+
+def check_numbers(
+    seed: int | str,
+    *,
+    iris_error: object = None,
+    ionosphere_error: object = None,
+    iris_false_p: object = None,
+    ionosphere_false_p: object = None,
+    **settings: Any,
+) -> Check:
+    """Compare any of your numbers with ours, and name the mistakes that would give them.
+
+    The settings are test_size, stratify, k, distance, scale, measure and zero_over_zero. The
+    error rates are K-NN's; give those for other Ks as iris_error_k3, ionosphere_error_k5 and so on.
+    """
+    with_k = {name: found for name in settings if (found := _WITH_K.fullmatch(name))}
+    values = {name: settings.pop(name) for name in with_k}
+    values |= {"iris_error": iris_error, "ionosphere_error": ionosphere_error}
+    values |= {"iris_false_p": iris_false_p, "ionosphere_false_p": ionosphere_false_p}
+    stated = _stated(seed, settings, *values)
+    numbers = {f"{name}_error": Quantity(name, stated.method.k) for name in DATASETS}
+    numbers |= {f"{name}_false_p": Quantity(name, None) for name in DATASETS}
+    numbers |= {name: Quantity(found[1], int(found[2])) for name, found in with_k.items()}
+    numbers = {name: number for name, number in numbers.items() if values[name] is not None}
+    if not numbers:
+        raise InputError("give at least one number, as in check_numbers(2512, iris_error=1 / 38)")
+    if len(set(numbers.values())) < len(numbers):
+        raise InputError(f"the {stated.method.k}-NN error rate is given twice; give it once")
+    submission = Submission("", splits=dict.fromkeys(DATASETS, stated))
+    submission.claims = {number: claim_of(values[name], name) for name, number in numbers.items()}
+    marked = mark(submission)
+    if marked.submission.problem:
+        raise InputError(marked.submission.problem)
+    verdicts: dict[str, str] = {name: marked.numbers[n].verdict for name, n in numbers.items()}
+    mistakes = ids(marked.explanations[0]) if marked.explanations else []
+    return Check(set(verdicts.values()) == {"correct"}, verdicts, mistakes, numbers_report(marked))
+
+
+def check_p_values(
+    P: Any,
+    dataset: Source,
+    seed: int | str,
+    *,
+    average: object = None,
+    error: object = None,
+    **settings: Any,
+) -> Check:
+    """Compare your p-values with ours: a row for each test sample, and a column for each label.
+
+    Give your average false p-value or your error rate to check them too. The settings are
+    test_size, stratify, k, distance, scale, measure and zero_over_zero.
+    """
+    stated, data = _stated(seed, settings, "average", "error"), dataset_of(dataset)
+    require_within(len(data), MOST_ROWS, "the number of rows", "check on a part of the data")
+    matrix, labelled = p_value_table(P, data)
+    rate, mean = _claim(error, "error"), _claim(average, "average")
+    checked = check(matrix, data, stated, rate, mean, labelled)
+    agreement = "unclear" if checked.too_coarse else "correct"
+    verdicts = {"P": agreement if checked.right and checked.as_stated else "wrong"}
+    verdicts |= {"error" if each.k else "average": v for each, v in checked.verdicts.items()}
+    stacks = checked.explanations[:1]
+    if mean and verdicts["average"] == "wrong":
+        stacks += averagings(checked, mean)[:1]
+    mistakes = [name for stack in stacks for name in ids(stack)]
+    return Check(checked.passed, verdicts, mistakes, check_report(checked))
+
+
+def _claim(value: object, name: str) -> Claim | None:
+    return None if value is None else claim_of(value, name)
+
+
+def _stated(seed: object, settings: dict[str, Any], *other_names: str) -> Stated:
+    given: dict[str, object] = {"seed": "" if seed is None else seed}
+    for name, value in settings.items():
+        if name not in CHOICES:
+            raise unknown("argument", name, [*other_names, *CHOICES])
+        if name == "stratify" and np.ndim(value):  # the labels, as train_test_split takes them
+            value = True
+        given[name] = value.item() if isinstance(value, np.generic) else value
+    try:
+        return Stated.of(given)
+    except InputError as error:  # which names the setting as the command line does
+        option, rest = str(error).split(" ", 1)
+        raise InputError(f"{option.removeprefix('--').replace('-', '_')} {rest}") from None
