@@ -57,7 +57,7 @@ def averaging_report(checked: Checked, claim: Claim, verdict: str) -> list[Block
     lead = (
         "The p-values are right, so the bug is in the averaging."
         if checked.right
-        else "Nor is it the average of your own table, so there is a second bug, in the averaging."
+        else "It is not the average of your own table, so there is a second bug, in the averaging."
     )
     if not stacks:
         return [

@@ -11,14 +11,19 @@ from nntui.diagnosis.wording import (
 from nntui.marking.feedback import cause, remarks, remedies, suspect_stage
 from nntui.marking.verdicts import Marked
 from nntui.report.blocks import Block, Code, Heading, Paragraph, Table
-from nntui.text import counted
+from nntui.text import counted, shortened
 
 WORDS = {"correct": "correct", "wrong": "wrong", "unclear": "needs more digits"}
 
 
 def numbers_report(marked: Marked) -> list[Block]:
     rows = [
-        [number.title, f"{SIGNS[verdict]} {WORDS[verdict]}", claim.text, exactly(expected)]
+        [
+            number.title,
+            f"{SIGNS[verdict]} {WORDS[verdict]}",
+            shortened(claim.text, 12),
+            exactly(expected),
+        ]
         for number, (verdict, claim, expected, *_) in marked.numbers.items()
         if claim
     ]

@@ -12,29 +12,33 @@ from nntui.plots.axes import Axis, limits_of, round_ticks
 from nntui.plots.chart import Chart, Series
 from nntui.plots.palette import on_any_background
 
-WIDTH, HEIGHT, NUMBER_LINE = 520, 300, 120
-LEFT, RIGHT, TOP, LINE = 56, 20, 16, 18
+WIDTH, HEIGHT, NUMBER_LINE = 520, 300, 130
+LEFT, RIGHT, TOP, LINE = 66, 30, 16, 18
+GAP = 12  # between the axes and the outermost points
 
 
 def as_svg(chart: Chart) -> str:
     height = NUMBER_LINE if chart.flat else HEIGHT
     keyed = [each for each in chart.series if each.label]
-    bottom = height - LINE * (1.4 + bool(chart.x_label) + bool(keyed))
+    bottom = height - LINE * (1.4 + bool(chart.x_label) + bool(keyed)) - GAP
+    base = bottom + GAP
     x = Axis(
         *limits_of([_floats(each.x) for each in chart.series], chart.x_limits), WIDTH - LEFT - RIGHT
     )
     y = Axis(
         *limits_of([_floats(each.y) for each in chart.series], chart.y_limits), int(bottom - TOP)
     )
-    axes = f"M{LEFT} {bottom if chart.flat else TOP}V{bottom}H{WIDTH - RIGHT}"
+    axes = f"M{LEFT - GAP} {base if chart.flat else TOP - GAP}V{base}H{WIDTH - RIGHT + GAP}"
     shapes = [f'<path d="{axes}" {_stroke("faint")}/>']
     for value, text in round_ticks((x.low, x.high), 11, chart.whole_x).items():
-        shapes.append(_text(LEFT + float(x.position(_floats(value))), bottom + 12, text, "muted"))
+        at = LEFT + float(x.position(_floats(value)))
+        shapes.append(f'<path d="M{at:.1f} {base}v4" {_stroke("faint")}/>')
+        shapes.append(_text(at, base + 14, text, "muted"))
     for value, text in round_ticks((y.low, y.high), 7, chart.whole_y).items():
         if not chart.flat:
             level = bottom - float(y.position(_floats(value)))
-            shapes.append(_text(LEFT - 6, level, text, "muted", 'text-anchor="end"'))
-    shapes.append(_text((LEFT + WIDTH - RIGHT) / 2, bottom + 12 + LINE, chart.x_label, "muted"))
+            shapes.append(_text(LEFT - GAP - 6, level, text, "muted", 'text-anchor="end"'))
+    shapes.append(_text((LEFT + WIDTH - RIGHT) / 2, base + 12 + LINE, chart.x_label, "muted"))
     turned = f'transform="rotate(-90 10 {bottom / 2})"'
     shapes.append(_text(10, bottom / 2, chart.y_label, "muted", turned))
     taken: Counter[tuple[float, float]] = Counter()
@@ -42,7 +46,8 @@ def as_svg(chart: Chart) -> str:
         across, up = LEFT + x.position(_floats(each.x)), bottom - y.position(_floats(each.y))
         drawn = np.isfinite(across + up)
         places = [*zip(across[drawn].round(1).tolist(), up[drawn].round(1).tolist(), strict=True)]
-        shapes += _series(each, places, bottom, each.bar_width / (x.high - x.low) * x.cells, taken)
+        bar = each.bar_width / (x.high - x.low) * x.cells
+        shapes += _series(each, places, bottom, bar, taken, chart.flat)
     key = "".join(
         f'<tspan dx="14" {_fill(s.role)}>{escape(s.glyph or "—")}</tspan> {escape(s.label)}'
         for s in keyed
@@ -61,6 +66,7 @@ def _series(
     bottom: float,
     bar: float,
     taken: Counter[tuple[float, float]],
+    flat: bool,
 ) -> Iterator[str]:
     if series.kind == "line":
         points = " ".join(f"{x},{y}" for x, y in places)
@@ -70,8 +76,10 @@ def _series(
         if series.kind == "bars":
             box = f'x="{x - bar / 2:.1f}" y="{y}" width="{bar:.1f}" height="{bottom - y:.1f}"'
             yield f"<rect {box} {_fill(series.role)}/>"
-        else:  # a mark moves aside where an earlier one would hide it
-            yield _text(x + 14 * taken[x, y], y, series.glyph or "•", series.role, 'font-size="16"')
+        else:  # where an earlier mark would hide it, a mark moves up a number line, or else aside
+            shift, size = 14 * taken[x, y], 16 if series.kind == "marks" else 11
+            place = (x, y - shift) if flat else (x + shift, y)
+            yield _text(*place, series.glyph or "•", series.role, f'font-size="{size}"')
             taken[x, y] += series.kind == "marks"
 
 

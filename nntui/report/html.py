@@ -13,12 +13,14 @@ from nntui.report.blocks import Block, Charts, Code, Figures, Heading, Paragraph
 TINT = "rgba(128,128,128,.14)"
 SIGNS = {"✓": "good", "✗": "bad"}
 CELL = "padding:.2em .7em;white-space:pre;border:0;font-variant-numeric:tabular-nums"
+MONOSPACE = "font-family:var(--jp-code-font-family,monospace),monospace;font-size:.93em"
+PROSE = "max-width:50em;margin:.45em 0;text-align:left"
 
 
 def as_html(blocks: Sequence[Block]) -> str:
     body = "\n".join(map(_element, blocks))
     no_maths = "tex2jax_ignore mathjax_ignore"  # a label may hold dollar signs
-    return f'<div class="nntui {no_maths}" style="max-width:50em;line-height:1.45">{body}</div>'
+    return f'<div class="nntui {no_maths}" style="line-height:1.45">{body}</div>'
 
 
 def _marked(text: str) -> str:
@@ -29,11 +31,16 @@ def _marked(text: str) -> str:
     return text
 
 
+def _cell(text: str) -> str:
+    is_command = text.startswith(("nntui ", "nntui."))
+    return f'<span style="{MONOSPACE}">{escape(text)}</span>' if is_command else _marked(text)
+
+
 def _table(table: Table) -> str:
     def row(cells: Sequence[str], tag: str, style: str) -> str:
         sides = ("left" if side == "<" else "right" for side in table.align)
         shown = (
-            f'<{tag} style="{CELL};text-align:{side}">{_marked(cell)}</{tag}>'
+            f'<{tag} style="{CELL};text-align:{side}">{_cell(cell)}</{tag}>'
             for cell, side in zip(cells, sides, strict=True)
         )
         return f'<tr style="background:{style}">{"".join(shown)}</tr>'
@@ -48,13 +55,13 @@ def _element(block: Block) -> str:
     match block:
         case Heading(text):
             style = "margin:.9em 0 .3em;font-size:1.1em;font-weight:600"
-            return f'<div role="heading" style="{style}">{_marked(text)}</div>'
+            return f'<div role="heading" aria-level="4" style="{style}">{_marked(text)}</div>'
         case Paragraph(text, warning):
             rule = f";padding-left:.7em;border-left:3px solid {on_any_background('warning')[0]}"
-            return f'<p style="margin:.45em 0;text-align:left{rule * warning}">{_marked(text)}</p>'
+            return f'<p style="{PROSE}{rule * warning}">{_marked(text)}</p>'
         case Code(text):
-            style = f"margin:.5em 0;padding:.5em .7em;white-space:pre-wrap;background:{TINT}"
-            return f'<pre style="{style};color:inherit">{escape(text)}</pre>'
+            style = f"{PROSE};{MONOSPACE};padding:.5em .7em;white-space:pre-wrap;color:inherit"
+            return f'<pre style="{style};background:{TINT}">{escape(text)}</pre>'
         case Table():
             return _table(block)
         case Figures():

@@ -42,7 +42,7 @@ def test_too_few_digits_neither_pass_nor_are_called_wrong():
     assert (result.passed, result.verdicts) == (False, {"iris_false_p": "unclear"})
     assert "Nothing is wrong so far" in said(result)
     assert check_numbers(2512, iris_false_p="0.0120").passed
-    assert check_numbers(2512, iris_error=0.0).verdicts == {"iris_error": "wrong"}
+    assert check_numbers(1101, iris_error=0.0).verdicts == {"iris_error": "wrong"}
     assert check_p_values(p_values().round(1), "ionosphere", 1101).verdicts == {"P": "unclear"}
     assert check_p_values(p_values().round(3), "ionosphere", 1101).passed
 
@@ -193,5 +193,6 @@ def test_load_gives_fresh_arrays_with_the_labels_that_students_know():
 def test_load_reads_a_path(tmp_path):
     path = tmp_path / "pets.csv"
     path.write_text("kind,mass,legs\ncat,4.5,4\nhen,2.5,2\ncat,3.5,4\nhen,1.5,2\n")
-    X, y = load(path, label_column=0, ignore_columns="legs")
+    with pytest.warns(UserWarning, match="Left out of pets.csv: column 2"):
+        X, y = load(path, label_column=0, ignore_columns="legs")
     assert (X.tolist(), y.tolist()) == ([[4.5], [2.5], [3.5], [1.5]], ["cat", "hen"] * 2)
