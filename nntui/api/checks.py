@@ -8,7 +8,8 @@ import numpy as np
 
 from nntui.api.loading import Source, dataset_of
 from nntui.api.tables import p_value_table
-from nntui.assignment.quantities import DATASETS, Quantity
+from nntui.assignment.file import default_assignment
+from nntui.assignment.quantities import Quantity
 from nntui.assignment.setups import CHOICES, Stated
 from nntui.diagnosis.averaging import averagings
 from nntui.diagnosis.check_report import check_report
@@ -24,7 +25,7 @@ from nntui.report.shown import Shown
 from nntui.runs import require_within
 
 MOST_ROWS = 1000
-_WITH_K = re.compile(rf"({'|'.join(DATASETS)})_error_k([1-9]\d*)")
+_WITH_K = re.compile(rf"({'|'.join([*default_assignment().datasets])})_error_k([1-9]\d*)")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,15 +61,20 @@ def check_numbers(
     values |= {"iris_error": iris_error, "ionosphere_error": ionosphere_error}
     values |= {"iris_false_p": iris_false_p, "ionosphere_false_p": ionosphere_false_p}
     stated = _stated(seed, settings, *values)
-    numbers = {f"{name}_error": Quantity(name, stated.method.k) for name in DATASETS}
-    numbers |= {f"{name}_false_p": Quantity(name, None) for name in DATASETS}
+    numbers = {
+        f"{name}_error": Quantity(name, stated.method.k)
+        for name in [*default_assignment().datasets]
+    }
+    numbers |= {
+        f"{name}_false_p": Quantity(name, None) for name in [*default_assignment().datasets]
+    }
     numbers |= {name: Quantity(found[1], int(found[2])) for name, found in with_k.items()}
     numbers = {name: number for name, number in numbers.items() if values[name] is not None}
     if not numbers:
         raise InputError("give at least one number, as in check_numbers(2512, iris_error=1 / 38)")
     if len(set(numbers.values())) < len(numbers):
         raise InputError(f"the {stated.method.k}-NN error rate is given twice; give it once")
-    submission = Submission("", splits=dict.fromkeys(DATASETS, stated))
+    submission = Submission("", splits=dict.fromkeys([*default_assignment().datasets], stated))
     submission.claims = {number: claim_of(values[name], name) for name, number in numbers.items()}
     marked = mark(submission)
     if marked.submission.problem:

@@ -1,39 +1,29 @@
-"""The results that the assignment asks for, and the marks that they earn."""
+"""The results that an assignment can ask for."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
-
-from nntui.methods.conformal.experiment import COURSE_DATASETS
 
 
 class Quantity(NamedTuple):
-    """One of the results that the assignment asks for."""
+    """One result on one data set."""
 
     dataset: str
     k: int | None  # None for the average false p-value
+    usual_k: int = 1  # the assignment's, which goes without saying
+
+    @property
+    def kind(self) -> str:
+        """Its name in an assignment file."""
+        return {None: "false_p", self.usual_k: "error"}.get(self.k, f"error_k{self.k}")
 
     @property
     def column(self) -> str:
-        return self.dataset + {None: "_false_p", 1: "_error"}.get(self.k, f"_error_k{self.k}")
+        return f"{self.dataset.replace('-', '_')}_{self.kind}"
 
     @property
     def what(self) -> str:
-        usual = {None: "average false p-value", 1: "error rate"}
+        usual = {None: "average false p-value", self.usual_k: "error rate"}
         return usual.get(self.k, f"{self.k}-NN error rate")
 
     @property
     def title(self) -> str:
         return f"{self.dataset} {self.what}"
-
-
-DATASETS = COURSE_DATASETS
-
-NUMBERS = tuple(Quantity(dataset, k) for k in (1, None, 3) for dataset in DATASETS)
-NEAREST_NEIGHBOUR, CONFORMAL, THREE_NEIGHBOURS = 65, 35, 20
-
-
-def mark_for(correct: Iterable[Quantity]) -> float:
-    """Each part is shared among the data sets. Of the two options, the better one counts."""
-    ks = [each.k for each in correct]
-    option = max(CONFORMAL * ks.count(None), THREE_NEIGHBOURS * ks.count(3))
-    return (NEAREST_NEIGHBOUR * ks.count(1) + option) / len(DATASETS)

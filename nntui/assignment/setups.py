@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from nntui.datasets import Dataset
+from nntui.engine.splits import Split
 from nntui.methods import conformal
-from nntui.methods.conformal.experiment import SETTINGS, ConformalSettings
+from nntui.methods.conformal.experiment import SETTINGS, ConformalSettings, split_of
 from nntui.methods.request import Request
 from nntui.options import as_text
 
@@ -37,6 +38,9 @@ class Setup(NamedTuple):
         """Those that are not the assignment's."""
         chosen, usual = self.settings.values(), SETTINGS.values()
         return {name: chosen[name] for name in names if chosen[name] != usual[name]}
+
+    def split(self, dataset: Dataset) -> Split:
+        return split_of(dataset, self.settings)
 
     def request(self, dataset: Dataset) -> Request:
         return Request(conformal.METHOD, (dataset,), self.settings)

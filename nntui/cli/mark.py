@@ -1,16 +1,14 @@
 """`nntui mark`: a verdict on every number of a class."""
 
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import click
 
-from nntui.assignment.quantities import NUMBERS
+from nntui.assignment.file import default_assignment
 from nntui.cli import output
 from nntui.errors import InputError
 from nntui.options import flag
-from nntui.progress import tracked
 from nntui.text import printable
 
 
@@ -23,6 +21,7 @@ def _mark(paths: tuple[Path, ...], format: str | None, **given: Any) -> None:
     from nntui.marking.sheets import RESULTS, submission_of
     from nntui.marking.summary import class_report
     from nntui.marking.verdicts import mark
+    from nntui.marking.whole_class import mark_class
 
     target = given.pop("output")
     values = {
@@ -36,9 +35,8 @@ def _mark(paths: tuple[Path, ...], format: str | None, **given: Any) -> None:
             "such as --iris-error 0.0263"
         )
     output.protect_inputs(target, sources.inputs(paths))
-    with ExitStack() as opened, output.progress_bar("Marking"):
-        pending = [each for path in dict.fromkeys(paths) for each in sources.gather(path, opened)]
-        marks = tracked(lambda read: mark(read()), pending or [lambda: submission_of(values)])
+    with output.progress_bar("Marking"):
+        marks = mark_class(paths, default_assignment()) if paths else [mark(submission_of(values))]
     output.deliver(class_report(marks, format or "text"), target)
 
 
@@ -56,7 +54,10 @@ command = click.Command(
         output.output_option,
         _column("id", "TEXT", "The submission's name."),
         _column("seed", "DDMM", "Its seed."),
-        *(_column(number.column, "NUMBER", f"Its {number.title}.") for number in NUMBERS),
+        *(
+            _column(number.column, "NUMBER", f"Its {number.title}.")
+            for number in default_assignment().numbers
+        ),
         _column("test_size", "SHARE", "Its test size, if it states one."),
         click.Option(["--stratify/--no-stratify"], default=None, help="Whether it stratifies."),
     ],

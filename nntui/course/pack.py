@@ -1,7 +1,6 @@
 """Reads a folder of lesson files. They are TOML, so they hold data and nothing that could run."""
 
 import re
-import tomllib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -10,10 +9,10 @@ from nntui.course.lesson import FORMAT_VERSION, Choice, Fault, Lesson, Pack, Ste
 from nntui.datasets import Dataset
 from nntui.datasets.examples import example
 from nntui.errors import InputError, unknown
-from nntui.files import decoded, package_folder, write_atomically
+from nntui.files import package_folder, write_atomically
 from nntui.text import printable
+from nntui.toml_files import read_toml
 
-LARGEST_FILE = 1_000_000
 Keys = dict[str, Any]
 SHARED: Keys = {"algorithm": str, "data": str, "settings": dict}
 LESSON: Keys = {"format_version": int, "title": str, "about": str, "examples": dict, "steps": list}
@@ -73,7 +72,7 @@ def read_lesson(path: Path, faults: list[Fault]) -> Lesson | None:
     """A lesson with its sound steps. Each of the others adds to `faults`."""
     file = printable(path.name)
     try:
-        table = _parsed(path)
+        table = read_toml(path, FORMAT_VERSION)
         _check(table, LESSON | SHARED, required=("title", "steps"))
         examples = {name: _example(name, each) for name, each in table.get("examples", {}).items()}
     except InputError as error:
@@ -91,32 +90,6 @@ def read_lesson(path: Path, faults: list[Fault]) -> Lesson | None:
     name = re.sub(r"^\d+[-_ ]", "", printable(path.stem))
     title, about = (" ".join(table.get(key, "").split()) for key in ("title", "about"))
     return Lesson(name, file, title, about, (*steps.values(),), examples)
-
-
-def _parsed(path: Path) -> dict[str, Any]:
-    try:
-        if path.stat().st_size > LARGEST_FILE:
-            raise InputError("the file is over 1 MB; split it into several lessons")
-        text = decoded(path.read_bytes())
-        table: dict[str, Any] = _cleaned(tomllib.loads(text or ""))
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"not valid TOML: {error}; check the quotes and brackets there") from None
-    if (version := table.get("format_version")) != FORMAT_VERSION:
-        remedy = (
-            "upgrade nntui" if version else f"start the file with format_version = {FORMAT_VERSION}"
-        )
-        raise InputError(f"format_version is {version or 'missing'}; {remedy}")
-    return table
-
-
-def _cleaned(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {printable(key): _cleaned(each) for key, each in value.items()}
-    if isinstance(value, list):
-        return [_cleaned(each) for each in value]
-    return "\n".join(map(printable, value.split("\n"))).strip() if isinstance(value, str) else value
 
 
 def _check(table: Any, keys: Keys, required: Iterable[str]) -> None:

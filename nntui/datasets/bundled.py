@@ -11,6 +11,7 @@ from nntui.files import package_folder
 BUNDLED = {
     "iris": {"0": "setosa", "1": "versicolor", "2": "virginica"},
     "ionosphere": {"-1": "bad", "1": "good"},
+    "wine": {"0": "cultivar 0", "1": "cultivar 1", "2": "cultivar 2"},
     "breast-cancer": {"0": "malignant", "1": "benign"},
     "separable": {"-1": "-1", "1": "+1"},
     "moons": {"0": "upper", "1": "lower"},

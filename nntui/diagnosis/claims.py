@@ -19,7 +19,8 @@ class Claim(NamedTuple):
     text: str
     value: float
     unit: float  # of its last digit; 0 for a fraction
-    source: str = ""  # where it was found
+    source: str = ""  # where it was found, in words
+    cell: tuple[str, int] | None = None  # the notebook's file name, and the cell's number
 
     def numerators(self, whole: int) -> range:
         """The numerators over `whole` that would be written like this."""

@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from nntui.assignment.quantities import DATASETS, Quantity
+from nntui.assignment.quantities import Quantity
 from nntui.assignment.setups import Setup, Stated
-from nntui.datasets import load
+from nntui.datasets import Dataset
 from nntui.diagnosis.claims import Claim
 from nntui.diagnosis.mistakes import NO_MISTAKES, Stack, ids, is_tried, stacks_of, swapping
 from nntui.diagnosis.program import ERROR_RATE, FALSE_P
@@ -25,11 +25,18 @@ ERROR_SPREAD = 0.1  # error rates near the right one lie within about this range
 class Hypothesis:
     """The claims, set against one reading of how the data were split."""
 
-    def __init__(self, claims: Mapping[Quantity, Claim], setups: Mapping[str, Setup]) -> None:
-        # Iris and the error rates are the cheapest, so they get to rule stacks out first.
-        order = sorted(claims, key=lambda each: (DATASETS.index(each.dataset), not each.k))
+    def __init__(
+        self,
+        claims: Mapping[Quantity, Claim],
+        setups: Mapping[str, Setup],
+        datasets: Mapping[str, Dataset],
+    ) -> None:
+        # Small data sets and error rates are the cheapest, so they rule stacks out first.
+        order = sorted(
+            claims, key=lambda each: (len(datasets[each.dataset]), each.dataset, not each.k)
+        )
         self.claims = {number: claims[number] for number in order}
-        self.workings = {name: Working(load(name), setup) for name, setup in setups.items()}
+        self.workings = {name: Working(datasets[name], setup) for name, setup in setups.items()}
         self._spans: dict[tuple[Quantity, Stack], Span] = {}
         self._verdicts: dict[tuple[Quantity, Stack], bool] = {}
 
@@ -115,10 +122,14 @@ def likeliest_first(stacks: list[Stack]) -> list[Stack]:
     return sorted(stacks, key=lambda stack: (-math.prod(m.seen + 0.5 for m in stack), ids(stack)))
 
 
-def diagnose(claims: Mapping[Quantity, Claim], splits: Mapping[str, Stated]) -> Diagnosis:
+def diagnose(
+    claims: Mapping[Quantity, Claim], splits: Mapping[str, Stated], datasets: Mapping[str, Dataset]
+) -> Diagnosis:
     readings = zip(*(stated.setups() for stated in splits.values()), strict=True)
-    hypotheses = [Hypothesis(claims, dict(zip(splits, each, strict=True))) for each in readings]
-    plain, *guesses = hypotheses or [Hypothesis({}, {})]
+    hypotheses = [
+        Hypothesis(claims, dict(zip(splits, each, strict=True)), datasets) for each in readings
+    ]
+    plain, *guesses = hypotheses or [Hypothesis({}, {}, datasets)]
     if not plain.wrong:
         return Diagnosis(plain, False, [], False)
     for guess in guesses:

@@ -5,8 +5,7 @@ put two scores that are equal on paper in either order.
 """
 
 from collections.abc import Callable
-from functools import cache, lru_cache, wraps
-from itertools import combinations_with_replacement
+from functools import lru_cache, wraps
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -26,7 +25,7 @@ from nntui.engine.shares import Share
 from nntui.engine.splits import Split
 from nntui.engine.ties import TOLERANCE
 from nntui.engine.voting import Vote
-from nntui.methods.conformal.experiment import ConformalSettings, run, split_of
+from nntui.methods.conformal.experiment import ConformalSettings, run
 
 Result = TypeVar("Result")
 Stage = Callable[["Working", Stack], Result]
@@ -106,13 +105,6 @@ def _nearest_of_each_class(distances: Floats, labels: Ints, classes: Ints) -> Fl
     return np.array([distances[labels == each].min(axis=0, initial=np.inf) for each in classes]).T
 
 
-@cache
-def _ballots(votes: int, n_classes: int) -> Ints:
-    """Every way to share out up to `votes` votes: shape (ways, classes)."""
-    ways = combinations_with_replacement(range(n_classes + 1), votes)
-    return np.array([np.bincount(way, minlength=n_classes + 1)[:-1] for way in ways])
-
-
 def possible_predictions(
     distances: Floats, labels: Ints, n_classes: int, k: int, tie: float = TOLERANCE
 ) -> Bools:
@@ -121,9 +113,10 @@ def possible_predictions(
     members = true_cells(labels, n_classes).astype(np.float32)
     certain = (distances * (1 + tie) < last) @ members
     within_reach = (distances <= last * (1 + tie)) @ members
-    votes = certain + _ballots(k, n_classes)[:, None]
-    feasible = (votes <= within_reach).all(axis=2) & (votes.sum(axis=2) == k)
-    return np.asarray(((votes == votes.max(axis=2, keepdims=True)) & feasible[..., None]).any(0))
+    # A label can win if, at its most votes, the rest of the K can be shared out with none above it.
+    most = np.minimum(within_reach, k - certain.sum(axis=1, keepdims=True) + certain)
+    room = np.minimum(within_reach[:, None], most[:, :, None]).sum(axis=2)
+    return np.asarray((most >= certain.max(axis=1, keepdims=True)) & (room >= k))
 
 
 class Working:
@@ -141,7 +134,7 @@ class Working:
     def parts(self, stack: Stack) -> Parts:
         loading = stack & swapping(program.MEASURED, self.dataset)
         data, points = _loaded(self.dataset, self.setup.old_iris, loading, *self.metric)
-        split = program_with(stack).split(split_of(data, self.setup.settings))
+        split = program_with(stack).split(self.setup.split(data))
         train, true = points[split.train], true_cells(data.labels[split.test], len(self.classes))
         test, labels = points[split.test], data.labels[split.train]
         return Parts(data, split, train, test, labels, true, test.distances_to(train))

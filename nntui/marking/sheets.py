@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from nntui.assignment.quantities import DATASETS, NUMBERS
+from nntui.assignment.file import default_assignment
 from nntui.assignment.setups import Stated
 from nntui.datasets.reader.tables import read_cells
 from nntui.diagnosis.claims import FORMS, Claim, parse_claim
@@ -14,7 +14,7 @@ from nntui.options import SHARE
 from nntui.runs import SEED
 from nntui.text import listing
 
-RESULTS = tuple(number.column for number in NUMBERS)
+RESULTS = tuple(number.column for number in default_assignment().numbers)
 COLUMNS = ("id", "seed", *RESULTS, "test_size", "stratify")
 BLANK = {"", "-", "–", "—", "na", "n/a", "#n/a", "none", "null"}
 YES, NO = {"true", "yes", "y", "1"}, {"false", "no", "n", "0"}
@@ -65,11 +65,11 @@ def _is_total_or_rule(values: Mapping[str, str]) -> bool:
 def submission_of(values: Mapping[str, str], percents: Collection[str] = ()) -> Submission:
     given = {name: text for name, text in values.items() if text.lower() not in BLANK}
     submission = Submission(values.get("id", ""))
-    for number in NUMBERS:
+    for number in default_assignment().numbers:
         if text := given.get(number.column):
             submission.claims[number] = _claim(text, number.column in percents)
     if "seed" in given:
-        submission.splits = dict.fromkeys(DATASETS, _stated(given))
+        submission.splits = dict.fromkeys([*default_assignment().datasets], _stated(given))
     return submission
 
 

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from nntui.assignment.quantities import NUMBERS, Quantity
+from nntui.assignment.file import default_assignment
+from nntui.assignment.quantities import Quantity
 from nntui.diagnosis.claims import Claim
 from nntui.diagnosis.mistakes import Mistake, ids, in_order
 from nntui.diagnosis.wording import SIGNS, exactly
@@ -119,7 +120,11 @@ def _overview(marks: Sequence[Marked]) -> list[Block]:
     def row(each: Marked) -> list[str]:
         seed = _seed(each)
         signs = [
-            " ".join(SIGNS[each.numbers[number].verdict] for number in NUMBERS if number.k == k)
+            " ".join(
+                SIGNS[each.numbers[number].verdict]
+                for number in default_assignment().numbers
+                if number.k == k
+            )
             for k in shown
         ]
         who = each.submission.id + " *" * bool(each.submission.notes)

@@ -1,9 +1,9 @@
 """A verdict on each number of a submission, and the mark that they earn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from nntui.assignment.quantities import NUMBERS, Quantity, mark_for
+from nntui.assignment.quantities import Quantity
 from nntui.assignment.setups import Setup, Stated
 from nntui.diagnosis.claims import Claim
 from nntui.diagnosis.differences import Differences
@@ -11,7 +11,7 @@ from nntui.diagnosis.mistakes import Mistake, Stack, in_order
 from nntui.diagnosis.search import Diagnosis, Hypothesis, diagnose
 from nntui.engine.shares import Share
 from nntui.errors import InputError
-from nntui.marking.submission import Doubt, Submission
+from nntui.marking.submission import LIBRARY_ONLY, Doubt, Submission
 
 Verdict = Literal["correct", "wrong", "missing", "unclear"]
 
@@ -47,13 +47,16 @@ class Marked:
 
     @property
     def asked(self) -> list[Quantity]:
-        """The numbers of the option that the student took; of both, if they tried both."""
-        tried = {number.k for number in self.having("correct", "wrong", "unclear")} - {1}
-        return [number for number in self.numbers if number.k in {1, *(tried or {None})}]
+        return self.submission.assignment.asked(self.having("correct", "wrong", "unclear"))
 
     @property
     def suggested_mark(self) -> float | None:
-        return None if self.having("unclear") else mark_for(self.having("correct"))
+        assignment, flags = self.submission.assignment, self.submission.flags
+        if self.having("unclear") or any(flag.withholds for flag in flags):
+            return None
+        mark = assignment.mark_for(self.having("correct"))
+        capped = any(flag.name == LIBRARY_ONLY for flag in flags)
+        return min(mark, assignment.cap(LIBRARY_ONLY)) if capped else mark
 
 
 def mark(submission: Submission) -> Marked:
@@ -66,14 +69,14 @@ def mark(submission: Submission) -> Marked:
         if isinstance(claim, Claim) and number.dataset in splits
     }
     try:
-        diagnosis = diagnose(claims, splits)
+        diagnosis = diagnose(claims, splits, submission.assignment.datasets)
         numbers = {
             number: _judge(number, submission, diagnosis.hypothesis)
-            for number in dict.fromkeys([*NUMBERS, *submission.claims])
+            for number in dict.fromkeys([*submission.assignment.numbers, *submission.claims])
         }
         examples = _examples(diagnosis)
     except InputError as error:
-        return _unreadable(Submission(submission.id, problem=str(error)))
+        return _unreadable(replace(submission, problem=str(error)))
     hypothesis, guessed, explanations, confident = diagnosis
     setups = {name: working.setup for name, working in hypothesis.workings.items()}
     return Marked(submission, numbers, setups, guessed, explanations, confident, examples)
@@ -81,7 +84,13 @@ def mark(submission: Submission) -> Marked:
 
 def _unreadable(submission: Submission) -> Marked:
     return Marked(
-        submission, dict.fromkeys(NUMBERS, Judgement("unclear")), {}, False, [], False, {}
+        submission,
+        dict.fromkeys(submission.assignment.numbers, Judgement("unclear")),
+        {},
+        False,
+        [],
+        False,
+        {},
     )
 
 

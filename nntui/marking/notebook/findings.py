@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from nntui.diagnosis.claims import Claim
-from nntui.marking.notebook.cells import Cell, Line
+from nntui.marking.cells import Cell, Line
 from nntui.marking.notebook.rows import RULE, read_lines
 from nntui.marking.notebook.sentences import Reading
 from nntui.marking.notebook.tracing import Tracer, parse

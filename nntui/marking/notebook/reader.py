@@ -1,10 +1,11 @@
 """A notebook as a submission: one split for each data set, and one claim for each number."""
 
-from nntui.assignment.quantities import DATASETS, NUMBERS, Quantity
+from nntui.assignment.file import default_assignment
+from nntui.assignment.quantities import Quantity
 from nntui.assignment.setups import Stated
 from nntui.diagnosis.claims import FALSE_P_UNIT, NOISE, Claim
 from nntui.errors import InputError
-from nntui.marking.notebook.cells import read_notebook
+from nntui.marking.cells import read_notebook
 from nntui.marking.notebook.findings import Finding, Reader
 from nntui.marking.notebook.values import ANY_K, Origin
 from nntui.marking.notebook.vocabulary import ACCURACY, FALSE_P
@@ -25,13 +26,19 @@ def submission_from(id: str, content: bytes) -> Submission:
     submission = Submission(id)
     for name, place in reader.tracer.library_uses.items():
         submission.notes.append(f"It uses a library's {name} in {place}, perhaps only to compare.")
-    about = {number: _about(number, reader.findings, number.dataset) for number in NUMBERS}
-    for dataset in DATASETS:
+    about = {
+        number: _about(number, reader.findings, number.dataset)
+        for number in default_assignment().numbers
+    }
+    for dataset in [*default_assignment().datasets]:
         results = [
-            each for number in NUMBERS if number.dataset == dataset for each in about[number]
+            each
+            for number in default_assignment().numbers
+            if number.dataset == dataset
+            for each in about[number]
         ]
         submission.splits[dataset] = _split(dataset, results, reader.tracer.origins)
-    for number in NUMBERS:
+    for number in default_assignment().numbers:
         if claim := _claim(number, about[number], submission, reader):
             submission.claims[number] = claim
     submission.claims |= _overlooked(submission, reader)
@@ -67,7 +74,7 @@ def _overlooked(submission: Submission, reader: Reader) -> dict[Quantity, Doubt]
     ]
     swept = [each for each in reader.findings if each.meaning.k == ANY_K]
     doubts = {}
-    for number in NUMBERS:
+    for number in default_assignment().numbers:
         is_due = number.k in {1, *tried}
         found = [
             each
@@ -140,7 +147,11 @@ def _claim(
     if not found:
         nameless = _distinct(_about(number, reader.findings, ""))
         taken = _distinct(
-            [each for name in DATASETS for each in _about(number, reader.findings, name)]
+            [
+                each
+                for name in [*default_assignment().datasets]
+                for each in _about(number, reader.findings, name)
+            ]
         )
         loose = [claim for claim in nameless if not any(map(claim.same_as, taken))]
         why = "the notebook does not say which data set this is for"

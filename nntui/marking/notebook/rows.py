@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from nntui.marking.notebook.cells import Line
+from nntui.marking.cells import Line
 from nntui.marking.notebook.sentences import Reading, readings
 from nntui.marking.notebook.vocabulary import named
 

@@ -21,13 +21,14 @@ from nntui.engine.scaling import scaled
 from nntui.engine.shares import Share, error_rate
 from nntui.engine.splits import Split, split_rows
 from nntui.engine.voting import Vote
+from nntui.methods.conformal.brief import DEFAULT_TABLE
 from nntui.options import SHARE, SWITCH, checked, decimal, one_of, option
 from nntui.progress import portion
 from nntui.runs import Run, Settings, distance_option, k_option, scale_option
 
 EPSILON = checked(decimal, lambda epsilon: 0 <= epsilon <= 1, "a number from 0 to 1")
 MOST_TABULATED = 600
-COURSE_DATASETS = ("iris", "ionosphere")
+COURSE_DATASETS = tuple(DEFAULT_TABLE["datasets"])
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 
 from nntui import datasets
-from nntui.assignment.quantities import NUMBERS
+from nntui.assignment.file import default_assignment
 from nntui.assignment.setups import Setup
 from nntui.diagnosis.mistakes import NO_MISTAKES
 from nntui.diagnosis.view import MistakesView
@@ -72,7 +72,10 @@ class CheckNumbersScreen(BaseScreen):
 
         form = Vertical(
             row("birthday, as DDMM", "seed", f"{self.seed:04d}" if self.seed else ""),
-            *(row(each.title, each.column, apart=at in (0, 4)) for at, each in enumerate(NUMBERS)),
+            *(
+                row(each.title, each.column, apart=at in (0, 4))
+                for at, each in enumerate(default_assignment().numbers)
+            ),
             id="numbers",
             classes="boxed",
         )
@@ -96,7 +99,7 @@ class CheckNumbersScreen(BaseScreen):
         self.set_title(line(("Check my numbers", "key")))
         # A verdict must not stand beside a number that it was not given for.
         edited = {name for name, text in self._typed().items() if text != self.checked.get(name)}
-        for number in NUMBERS:
+        for number in default_assignment().numbers:
             holds = not edited & {"seed", number.column}
             shown = judgement_line(self.marked.numbers[number]) if self.marked and holds else line()
             self.panel(f"{number.column}_verdict").show(Panel("", shown))

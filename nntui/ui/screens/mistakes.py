@@ -7,7 +7,7 @@ from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 
 from nntui import datasets
-from nntui.assignment.quantities import DATASETS
+from nntui.assignment.file import default_assignment
 from nntui.assignment.setups import Setup
 from nntui.diagnosis.view import MistakesView
 from nntui.diagnosis.working import Working
@@ -107,7 +107,7 @@ class SideBySide(BaseScreen):
             self.say("On this split, this mistake changes nothing.")
 
     def action_dataset(self) -> None:
-        old, (first, second) = self.view, map(datasets.load, DATASETS)
+        old, (first, second) = self.view, default_assignment().datasets.values()
         dataset = second if old.dataset is first else first
         stack = frozenset(each for each in old.stacks[old.index] if each.concerns(dataset))
         with self.complaining():
@@ -125,7 +125,7 @@ class MistakesScreen(SideBySide):
         elif not Working(dataset, setup).is_exact():
             self.limits = "that a program's floats can hold without changing a rank"
         if self.limits:
-            iris = datasets.load(DATASETS[0])
+            iris = datasets.load("iris")
             super().__init__(MistakesView(iris, Setup(request.settings.seed), 0, None))
         else:
             super().__init__(MistakesView(dataset, setup, view.position, None))

@@ -1,0 +1,71 @@
+"""An assignment: its data sets and settings, the results that it asks for, and their marks."""
+
+import math
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from nntui.assignment.quantities import Quantity
+from nntui.assignment.setups import METHOD_CHOICES
+from nntui.datasets import Dataset
+from nntui.methods.conformal.experiment import SETTINGS, ConformalSettings
+
+
+@dataclass(frozen=True, eq=False)
+class Assignment:
+    title: str
+    datasets: Mapping[str, Dataset]
+    settings: ConformalSettings
+    marks: Mapping[int | None, float]  # by a result's K; each is shared among the data sets
+    alternatives: tuple[tuple[int | None, ...], ...]  # of each group, only the best counts
+    extras: Mapping[str, float]
+    caps: Mapping[str, float]  # any of extras, library_only and total
+    birthdays: bool  # whether a seed should be one
+    arguments: tuple[str, ...] = ()  # the command-line words that choose it
+
+    @cached_property
+    def numbers(self) -> tuple[Quantity, ...]:
+        return tuple(self.quantity(name, k) for k in self.marks for name in self.datasets)
+
+    def quantity(self, dataset: str, k: int | None) -> Quantity:
+        return Quantity(dataset, k, self.settings.k)
+
+    @cached_property
+    def method(self) -> ConformalSettings:
+        """The settings, without those of the split."""
+        return replace(SETTINGS, **{name: getattr(self.settings, name) for name in METHOD_CHOICES})
+
+    def asked(self, tried: Collection[Quantity]) -> list[Quantity]:
+        """The results due from a student. Of alternatives: those tried, or else the first."""
+        ks = {number.k for number in tried}
+        passed_over = {
+            k
+            for group in self.alternatives
+            for k in (set(group) - ks if ks & set(group) else group[1:])
+        }
+        return [number for number in self.numbers if number.k not in passed_over]
+
+    def worth(self, number: Quantity) -> float:
+        return self.marks.get(number.k, 0) / len(self.datasets)
+
+    def counted(self, earned: Mapping[Quantity, float]) -> dict[Quantity, float]:
+        """The marks that count: of alternatives, only those of the one that earns most."""
+
+        def total(k: int | None) -> float:
+            return sum(marks for number, marks in earned.items() if number.k == k)
+
+        beaten = {
+            k for group in self.alternatives for k in sorted(group, key=total, reverse=True)[1:]
+        }
+        return {number: marks for number, marks in earned.items() if number.k not in beaten}
+
+    def cap(self, name: str) -> float:
+        return self.caps.get(name, math.inf)
+
+    def mark_for(self, correct: Collection[Quantity]) -> float:
+        earned = self.counted({number: self.worth(number) for number in correct})
+        return min(round(sum(earned.values(), 0.0), 2), self.cap("total"))
+
+    @cached_property
+    def full_marks(self) -> float:
+        return self.mark_for(self.numbers)
