@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from nntui.assignment.quantities import Quantity
+from nntui.assignment.setups import CHOICES, Setup
 from nntui.diagnosis.claims import Claim
 from nntui.diagnosis.mistakes import in_order
 from nntui.diagnosis.wording import (
@@ -120,9 +121,12 @@ def _where(marked: Marked) -> str:
 def suspect_stage(marked: Marked) -> str:
     """The call that tests the function behind the first wrong number."""
     number = marked.having("wrong")[0]
+    return code_check("predict" if number.k else "p_values", _setup_for(number, marked))
+
+
+def _setup_for(number: Quantity, marked: Marked) -> Setup:
     setup = marked.setups[number.dataset]
-    setup = setup._replace(method=replace(setup.method, k=number.k or 1))
-    return code_check("predict" if number.k else "p_values", setup)
+    return setup._replace(method=replace(setup.method, k=number.k or 1))
 
 
 def remedies(marked: Marked) -> list[Paragraph | Table]:
@@ -137,9 +141,9 @@ def remedies(marked: Marked) -> list[Paragraph | Table]:
 
 def _next_step(marked: Marked) -> Table:
     number = marked.having("wrong")[0]
-    setup = marked.setups[number.dataset]
-    split = ["--seed", str(setup.seed), *setup.settings.arguments(["test_size", "stratify"])]
-    words = " ".join(["--dataset", number.dataset, *split, *["--k 3"] * (number.k == 3)])
+    setup = _setup_for(number, marked)
+    choices = setup.settings.arguments(CHOICES)
+    words = " ".join(["--dataset", number.dataset, "--seed", str(setup.seed), *choices])
     steps = {"our predictions": f"nntui --report --samples {words}"}
     if not number.k:
         steps = {"your p-values, saved by np.save": f"nntui check p.npy {words}"}

@@ -11,7 +11,7 @@ from nntui.diagnosis.wording import (
 from nntui.marking.feedback import cause, remarks, remedies, suspect_stage
 from nntui.marking.verdicts import Marked
 from nntui.report.blocks import Block, Code, Heading, Paragraph, Table
-from nntui.text import counted, shortened
+from nntui.text import shortened
 
 WORDS = {"correct": "correct", "wrong": "wrong", "unclear": "needs more digits"}
 
@@ -44,7 +44,8 @@ def numbers_report(marked: Marked) -> list[Block]:
 
 def _verdict(marked: Marked, count: int) -> str:
     if wrong := len(marked.having("wrong")):
-        return f"✗ {wrong} of {counted(count, 'number')} {'is' if wrong == 1 else 'are'} wrong"
+        which = "Your number" if count == 1 else f"{wrong} of {count} numbers"
+        return f"✗ {which} {'is' if wrong == 1 else 'are'} wrong"
     if marked.having("unclear"):
         return "? Right so far, but more digits are needed"
     return "✓ Your number is correct" if count == 1 else f"✓ All {count} numbers are correct"
