@@ -26,6 +26,18 @@ class InputError(ValueError):
         self.fixes = fixes
         return self
 
+    def lines(self) -> list[str]:
+        return [str(self)]
+
+
+class SeveralFaults(InputError):
+    def __init__(self, heading: str, faults: Iterable[str]) -> None:
+        self._lines = [heading, *(f"  {fault}" for fault in faults)]
+        super().__init__("\n".join(self._lines))
+
+    def lines(self) -> list[str]:
+        return self._lines
+
 
 class ChoiceNeeded(InputError):
     """The work cannot start until one of the remedies is chosen. The app offers them."""

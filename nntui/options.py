@@ -93,11 +93,17 @@ class Options:
                 raise InputError(f"{flag(name)} must be {kind.expected}, not {text!r}") from None
         return replace(self, **changes)
 
-    def arguments(self, names: Iterable[str] | None = None) -> list[str]:
+    def arguments(
+        self, names: Iterable[str] | None = None, defaults: "Options | None" = None
+    ) -> list[str]:
         """The command-line words for those of these settings that are not at their defaults."""
-        words, defaults = [], type(self)()
+        words, defaults = [], defaults or type(self)()
         for name in self.declared() if names is None else names:
             value = getattr(self, name)
-            if value != getattr(defaults, name):
-                words += [flag(name)] if value is True else [flag(name), as_text(value)]
+            if value == getattr(defaults, name):
+                continue
+            if isinstance(value, bool):
+                words.append(flag(name if value else f"no_{name}"))
+            else:
+                words += [flag(name), as_text(value)]
         return words

@@ -2,14 +2,15 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from nntui.api.loading import Source, dataset_of
 from nntui.api.tables import p_value_table
-from nntui.assignment.file import default_assignment
-from nntui.assignment.quantities import Quantity
+from nntui.assignment.file import default_assignment, load_assignment
+from nntui.assignment.scheme import Assignment
 from nntui.assignment.setups import CHOICES, Stated
 from nntui.diagnosis.averaging import averagings
 from nntui.diagnosis.check_report import check_report
@@ -42,39 +43,33 @@ class Check(Shown):
         return self._blocks
 
 
-def check_numbers(
-    seed: int | str,
-    *,
-    iris_error: object = None,
-    ionosphere_error: object = None,
-    iris_false_p: object = None,
-    ionosphere_false_p: object = None,
-    **settings: Any,
-) -> Check:
+def check_numbers(seed: int | str, *, assignment: Source | None = None, **given: Any) -> Check:
     """Compare any of your numbers with ours, and name the mistakes that would give them.
 
-    The settings are test_size, stratify, k, distance, scale, measure and zero_over_zero. The
-    error rates are K-NN's; give those for other Ks as iris_error_k3, ionosphere_error_k5 and so on.
+    Name each after its data set: iris_error, ionosphere_false_p, iris_error_k3 and so on. The
+    settings are test_size, stratify, k, distance, scale, measure and zero_over_zero.
     """
-    with_k = {name: found for name in settings if (found := _WITH_K.fullmatch(name))}
-    values = {name: settings.pop(name) for name in with_k}
-    values |= {"iris_error": iris_error, "ionosphere_error": ionosphere_error}
-    values |= {"iris_false_p": iris_false_p, "ionosphere_false_p": ionosphere_false_p}
-    stated = _stated(seed, settings, *values)
+    asked = _assignment(assignment)
+    prefixes = {name.replace("-", "_"): name for name in asked.datasets}
+    pattern = re.compile(rf"({'|'.join(prefixes)})_(?:(false_p)|error(?:_k([1-9]\d*))?)")
+    named = {name: found for name in given if (found := pattern.fullmatch(name))}
+    values = {name: value for name in named if (value := given.pop(name)) is not None}
+    columns = [number.column for number in asked.numbers]
+    stated = _stated(asked, seed, given, *columns)
     numbers = {
-        f"{name}_error": Quantity(name, stated.method.k)
-        for name in [*default_assignment().datasets]
+        name: asked.quantity(
+            prefixes[found[1]], None if found[2] else int(found[3] or stated.method.k)
+        )
+        for name, found in named.items()
+        if name in values
     }
-    numbers |= {
-        f"{name}_false_p": Quantity(name, None) for name in [*default_assignment().datasets]
-    }
-    numbers |= {name: Quantity(found[1], int(found[2])) for name, found in with_k.items()}
-    numbers = {name: number for name, number in numbers.items() if values[name] is not None}
     if not numbers:
-        raise InputError("give at least one number, as in check_numbers(2512, iris_error=1 / 38)")
+        raise InputError(
+            f"give at least one number, as in check_numbers(2512, {columns[0]}=1 / 38)"
+        )
     if len(set(numbers.values())) < len(numbers):
         raise InputError(f"the {stated.method.k}-NN error rate is given twice; give it once")
-    submission = Submission("", splits=dict.fromkeys([*default_assignment().datasets], stated))
+    submission = Submission("", splits=dict.fromkeys(asked.datasets, stated), assignment=asked)
     submission.claims = {number: claim_of(values[name], name) for name, number in numbers.items()}
     marked = mark(submission)
     if marked.submission.problem:
@@ -91,6 +86,7 @@ def check_p_values(
     *,
     average: object = None,
     error: object = None,
+    assignment: Source | None = None,
     **settings: Any,
 ) -> Check:
     """Compare your p-values with ours: a row for each test sample, and a column for each label.
@@ -98,7 +94,9 @@ def check_p_values(
     Give your average false p-value or your error rate to check them too. The settings are
     test_size, stratify, k, distance, scale, measure and zero_over_zero.
     """
-    stated, data = _stated(seed, settings, "average", "error"), dataset_of(dataset)
+    asked = _assignment(assignment)
+    stated = _stated(asked, seed, settings, "average", "error")
+    data = asked.datasets.get(str(dataset)) or dataset_of(dataset)
     require_within(len(data), MOST_ROWS, "the number of rows", "check on a part of the data")
     matrix, labelled = p_value_table(P, data)
     rate, mean = _claim(error, "error"), _claim(average, "average")
@@ -117,7 +115,11 @@ def _claim(value: object, name: str) -> Claim | None:
     return None if value is None else claim_of(value, name)
 
 
-def _stated(seed: object, settings: dict[str, Any], *other_names: str) -> Stated:
+def _assignment(path: Source | None) -> Assignment:
+    return load_assignment(None if path is None else Path(path).expanduser())
+
+
+def _stated(asked: Assignment, seed: object, settings: dict[str, Any], *other_names: str) -> Stated:
     given: dict[str, object] = {"seed": "" if seed is None else seed}
     for name, value in settings.items():
         if name not in CHOICES:
@@ -126,7 +128,7 @@ def _stated(seed: object, settings: dict[str, Any], *other_names: str) -> Stated
             value = True
         given[name] = value.item() if isinstance(value, np.generic) else value
     try:
-        return Stated.of(given)
+        return asked.stated(given)
     except InputError as error:  # which names the setting as the command line does
         option, rest = str(error).split(" ", 1)
         raise InputError(f"{option.removeprefix('--').replace('-', '_')} {rest}") from None

@@ -12,7 +12,8 @@ from nntui.engine.arrays import require_choice, require_count
 from nntui.engine.distances import DISTANCES
 from nntui.engine.measures import Measure
 from nntui.errors import InputError, unknown
-from nntui.methods.conformal.experiment import COURSE_DATASETS, SETTINGS
+from nntui.methods.conformal.brief import COURSE_DATASETS
+from nntui.methods.conformal.settings import SETTINGS
 from nntui.report.blocks import Block
 from nntui.report.shown import Shown
 

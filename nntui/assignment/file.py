@@ -11,9 +11,13 @@ from typing import Any
 from nntui import datasets
 from nntui.assignment.scheme import Assignment
 from nntui.datasets import Dataset
-from nntui.errors import InputError, unknown
+from nntui.errors import InputError, SeveralFaults, unknown
+from nntui.files import write_atomically
 from nntui.methods.conformal.brief import DEFAULT_FILE, DEFAULT_TABLE
-from nntui.methods.conformal.experiment import SETTINGS, ConformalSettings
+from nntui.methods.conformal.experiment import ConformalRun, run
+from nntui.methods.conformal.settings import SETTINGS, ConformalSettings
+from nntui.runs import Run
+from nntui.text import counted
 from nntui.toml_files import read_toml
 
 FORMAT_VERSION = 1
@@ -59,11 +63,26 @@ def load_assignment(path: Path | None) -> Assignment:
     return replace(_assignment(table, path), arguments=("--assignment", str(path)))
 
 
+def assignment_of(shown: Run | None) -> Assignment:
+    brief = shown.brief if isinstance(shown, ConformalRun) else None
+    return brief if isinstance(brief, Assignment) else default_assignment()
+
+
+def new_assignment(path: Path) -> None:
+    if path.exists():
+        raise InputError(f"{path} already exists; choose another name")
+    write_atomically(path, DEFAULT_FILE.read_text(encoding="utf-8"))
+
+
 def _assignment(table: Mapping[str, Any], path: Path) -> Assignment:
     faults = Faults()
     given = _well_formed(table, faults)
     settings = _settings(given.get("settings", {}), faults)
     loaded = _datasets(given["datasets"], path.parent, faults) if "datasets" in given else {}
+    for dataset in loaded.values():
+        with faults.under(f"settings, on {dataset.name}"):
+            if path != DEFAULT_FILE:  # which the tests run, and nobody should wait for
+                run(dataset, settings)
     marks: dict[int | None, float] = {}
     for name, amount in _amounts("marks", given, faults).items():
         with faults.under("marks"):
@@ -80,10 +99,9 @@ def _assignment(table: Mapping[str, Any], path: Path) -> Assignment:
     if (seeds := given.get("seeds", "any").lower()) not in ("birthday", "any"):
         faults.append(f'seeds: use "birthday" or "any", not {seeds!r}')
     if faults:
-        head = f"{path} has {len(faults)} faults." if len(faults) > 1 else f"{path} has a fault."
-        raise InputError("\n  ".join([head, *faults]))
+        raise SeveralFaults(f"{path} has {counted(len(faults), 'fault')}.", faults)
     birthdays = seeds == "birthday"
-    return Assignment(given["title"], loaded, settings, marks, groups, extras, caps, birthdays)
+    return Assignment(loaded, settings, birthdays, (), given["title"], marks, groups, extras, caps)
 
 
 def _well_formed(table: Mapping[str, Any], faults: Faults) -> dict[str, Any]:

@@ -6,22 +6,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from nntui.assignment.quantities import Quantity
-from nntui.assignment.setups import METHOD_CHOICES
-from nntui.datasets import Dataset
-from nntui.methods.conformal.experiment import SETTINGS, ConformalSettings
+from nntui.assignment.setups import METHOD_CHOICES, Setup, Stated
+from nntui.methods.conformal.brief import Brief
+from nntui.methods.conformal.settings import SETTINGS, ConformalSettings
 
 
 @dataclass(frozen=True, eq=False)
-class Assignment:
+class Assignment(Brief):
     title: str
-    datasets: Mapping[str, Dataset]
-    settings: ConformalSettings
     marks: Mapping[int | None, float]  # by a result's K; each is shared among the data sets
     alternatives: tuple[tuple[int | None, ...], ...]  # of each group, only the best counts
     extras: Mapping[str, float]
     caps: Mapping[str, float]  # any of extras, library_only and total
-    birthdays: bool  # whether a seed should be one
-    arguments: tuple[str, ...] = ()  # the command-line words that choose it
 
     @cached_property
     def numbers(self) -> tuple[Quantity, ...]:
@@ -34,6 +30,15 @@ class Assignment:
     def method(self) -> ConformalSettings:
         """The settings, without those of the split."""
         return replace(SETTINGS, **{name: getattr(self.settings, name) for name in METHOD_CHOICES})
+
+    def setup(self, settings: ConformalSettings) -> Setup:
+        """The assignment's method, on the split of these settings."""
+        return Setup.of(settings)._replace(method=self.method)
+
+    def stated(self, given: Mapping[str, object]) -> Stated:
+        """What a student said, with the assignment's settings for whatever they did not."""
+        usual = self.setup(self.settings).choices()
+        return Stated.of(usual | {k: v for k, v in given.items() if v is not None})
 
     def asked(self, tried: Collection[Quantity]) -> list[Quantity]:
         """The results due from a student. Of alternatives: those tried, or else the first."""

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from nntui.datasets import Dataset
 from nntui.engine.splits import Split
 from nntui.methods import conformal
-from nntui.methods.conformal.experiment import SETTINGS, ConformalSettings, split_of
+from nntui.methods.conformal.experiment import split_of
+from nntui.methods.conformal.settings import SETTINGS, ConformalSettings
 from nntui.methods.request import Request
 from nntui.options import as_text
 

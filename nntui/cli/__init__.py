@@ -16,13 +16,14 @@ BAD_INPUT, INTERRUPTED = 2, 130
 
 
 def run(arguments: Sequence[str] | None = None) -> int:
-    """Run one command and return its exit code. Every failure is one line on stderr."""
+    """Run one command and return its exit code. A failure is told on stderr."""
+    details: list[str] = []
     try:
         return int(nntui.main(arguments, "nntui", standalone_mode=False) or 0)
     except click.ClickException as error:
         message = error.format_message()
     except InputError as error:
-        message = str(error)
+        message, *details = error.lines()
     except OSError as error:  # only a stream has no name
         attempt = f"use {error.filename}" if error.filename else "write the output"
         message = f"cannot {attempt}: {error.strerror}"
@@ -30,7 +31,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
         message = "there is not enough memory for data this large"
     except click.Abort:
         return INTERRUPTED
-    remark([f"nntui: {message}"])
+    remark([f"nntui: {message}", *details])
     return BAD_INPUT
 
 

@@ -7,7 +7,8 @@ import click
 
 from nntui import datasets
 from nntui.cli import output
-from nntui.methods.conformal.experiment import SETTINGS
+from nntui.errors import unknown
+from nntui.methods.conformal.settings import SETTINGS
 from nntui.options import as_text, flag
 from nntui.report.summary import as_document
 
@@ -20,14 +21,14 @@ def _setting(name: str) -> Callable[[Callable[..., int]], Callable[..., int]]:
     return click.option(flag(name), metavar="|".join(kind.choices) or "VALUE", help=help)
 
 
-@click.command("check", short_help="Compare your p-values with ours, and name the mistake.")
+@click.command(
+    "check",
+    params=[output.assignment_option],
+    short_help="Compare your p-values with ours, and name the mistake.",
+)
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option(
-    "--dataset",
-    required=True,
-    type=click.Choice([*datasets.BUNDLED], case_sensitive=False),
-    metavar="NAME",
-    help="iris, ionosphere or another bundled data set.",
+    "--dataset", required=True, metavar="NAME", help="One of the assignment's, or a bundled one."
 )
 @click.option("--seed", required=True, metavar="DDMM", help="The seed of your split.")
 @click.option("--test-size", metavar="SHARE", help="[default: 0.25, or a usual one that fits]")
@@ -41,25 +42,34 @@ def _setting(name: str) -> Callable[[Callable[..., int]], Callable[..., int]]:
 @_setting("zero_over_zero")
 @click.option("--open", "step", is_flag=True, help="Open the stepper at the first difference.")
 def command(
-    file: Path, dataset: str, average: str | None, error: str | None, step: bool, **given: object
+    file: Path,
+    dataset: str,
+    average: str | None,
+    error: str | None,
+    step: bool,
+    assignment: Path | None,
+    **given: object,
 ) -> int:
     """Compare your p-values with ours, and name the mistake.
 
     FILE has a row for each test sample and a column for each label, as text or saved by np.save.
     The exit code is 1 if they differ.
     """
-    from nntui.assignment.setups import Stated
+    from nntui.assignment.file import load_assignment
     from nntui.diagnosis.check_report import check_report, first_difference
     from nntui.diagnosis.checking import check
     from nntui.diagnosis.claims import claim_of
     from nntui.diagnosis.matrices import read_matrix
 
-    stated = Stated.of(given)
+    asked = load_assignment(assignment)
+    stated, name = asked.stated(given), dataset.lower()
+    if name not in (known := [*dict.fromkeys([*asked.datasets, *datasets.BUNDLED])]):
+        raise unknown("data set", dataset, known)
     if step:
         output.require_terminal("leave out --open")
     checked = check(
         read_matrix(file),
-        datasets.load(dataset),
+        asked.datasets.get(name) or datasets.load(name),
         stated,
         error=None if error is None else claim_of(error, "--error"),
         average=None if average is None else claim_of(average, "--average"),

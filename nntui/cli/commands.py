@@ -14,7 +14,13 @@ CONFORMAL = method_named(MAIN)
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return ["lessons", "mark", "check", *(name for name in METHODS if name != MAIN)]
+        return [
+            "lessons",
+            "mark",
+            "check",
+            "assignment",
+            *(name for name in METHODS if name != MAIN),
+        ]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         match cmd_name:
@@ -30,6 +36,10 @@ class Commands(click.Group):
                 from nntui.cli import check
 
                 return check.command
+            case "assignment":
+                from nntui.cli import assignment
+
+                return assignment.command
             case name if name in self.list_commands(ctx):
                 return experiment.command(method_named(name))
         return None

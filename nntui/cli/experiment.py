@@ -12,6 +12,7 @@ from nntui.cli import output
 from nntui.datasets import Dataset
 from nntui.datasets.read_options import DECIMAL_MARKS, DETECT, SEPARATORS, FileProblems, ReadOptions
 from nntui.errors import InputError
+from nntui.methods.conformal import assigned
 from nntui.methods.method import MAIN, Method
 from nntui.methods.request import Request
 from nntui.options import SWITCH, as_text, flag
@@ -28,7 +29,9 @@ def parameters(method: Method) -> list[click.Parameter]:
     own: list[click.Parameter] = []
     for name, (_, help, kind) in defaults.declared().items():
         if kind is SWITCH:
-            own.append(click.Option([flag(name)], is_flag=True, default=None, help=help))
+            # An assignment can turn this one on.
+            words = "--stratify/--no-stratify" if name == "stratify" else flag(name)
+            own.append(click.Option([words], is_flag=True, default=None, help=help))
             continue
         default = as_text(getattr(defaults, name))
         metavar = "DDMM|all" if name == "seed" else "|".join(kind.choices) or "VALUE"
@@ -43,6 +46,7 @@ def parameters(method: Method) -> list[click.Parameter]:
             help=f"{', '.join(datasets.BUNDLED)}, or your own table. Repeatable. "
             f"[default: {' and '.join(method.datasets)}]",
         ),
+        *[output.assignment_option] * (method.name == MAIN),
         *_reading_options(),
         click.Option(
             ["--sample"], type=int, metavar="N", help="Open the app at this step, from 1."
@@ -101,6 +105,10 @@ def start(method: Method, **given: Any) -> None:
     every_seed = (given["seed"] or "").lower() == "all"
     if every_seed:
         given["seed"] = None
+    if given.get("assignment"):
+        from nntui.assignment.file import load_assignment
+
+        method = assigned(load_assignment(given["assignment"]))
     defaults = method.settings
     chosen = {name: given[name] for name in defaults.declared() if given[name] is not None}
     settings = defaults.updated(chosen)
@@ -108,12 +116,13 @@ def start(method: Method, **given: Any) -> None:
     _check_usage(given, layout, every_seed)
     sources = list(dict.fromkeys(given["dataset"] or method.datasets))
     _check_second_files(method, given)
-    others = [given[name] for name in SECOND_FILES if given[name]]
+    others = [given[name] for name in (*SECOND_FILES, "assignment") if given.get(name)]
+    others += [each for name in method.datasets for each in method.load(name).arguments[1:2]]
     output.protect_inputs(given["output"], map(Path, [*sources, *others]))
     if not given["report"]:
         output.require_terminal("use --report to print the results instead")
     try:
-        request = Request(method, _load(sources, given), settings)
+        request = Request(method, _load(method, sources, given), settings)
     except FileProblems as found:
         output.remark(_explanation(method, found))
         raise click.exceptions.Exit(2) from None
@@ -129,7 +138,7 @@ def start(method: Method, **given: Any) -> None:
     launch(request, given["sample"] or 1, given["focus"], recall_birthday=given["seed"] is None)
 
 
-def _load(sources: list[str], given: dict[str, Any]) -> tuple[Dataset, ...]:
+def _load(method: Method, sources: list[str], given: dict[str, Any]) -> tuple[Dataset, ...]:
     options = ReadOptions(
         given["label_column"],
         tuple(dict.fromkeys(given["ignore_column"])),
@@ -137,10 +146,16 @@ def _load(sources: list[str], given: dict[str, Any]) -> tuple[Dataset, ...]:
         *(given[name] for name in ("header", "separator", "decimal", "drop_incomplete")),
         *(given[name] for name in SECOND_FILES),
     )
-    if options != DETECT and all(source.lower() in datasets.BUNDLED for source in sources):
+    if options != DETECT and all(
+        source.lower() in (*datasets.BUNDLED, *method.datasets) for source in sources
+    ):
         raise InputError(f"{options.arguments()[0]} is for your own file; add --dataset FILE")
+
+    def load(source: str) -> Dataset:
+        return method.load(source) if source in method.datasets else datasets.load(source, options)
+
     with output.progress_bar("Reading"):
-        loaded = tracked(lambda source: datasets.load(source, options), sources)
+        loaded = tracked(load, sources)
     names = [dataset.name for dataset in loaded]
     return tuple(
         replace(dataset, name=printable(source)) if names.count(dataset.name) > 1 else dataset

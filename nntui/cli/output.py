@@ -21,6 +21,12 @@ PATIENCE = 0.3  # seconds
 format_option = click.Option(
     ["--format"], type=click.Choice(FORMATS, case_sensitive=False), help="[default: text]"
 )
+assignment_option = click.Option(
+    ["--assignment"],
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="The data sets, settings and marks of another assignment.",
+)
 output_option = click.Option(
     ["--output"],
     type=click.Path(path_type=Path, readable=False),

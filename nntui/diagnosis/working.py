@@ -25,7 +25,8 @@ from nntui.engine.shares import Share
 from nntui.engine.splits import Split
 from nntui.engine.ties import TOLERANCE
 from nntui.engine.voting import Vote
-from nntui.methods.conformal.experiment import ConformalSettings, run
+from nntui.methods.conformal.experiment import run
+from nntui.methods.conformal.settings import ConformalSettings
 
 Result = TypeVar("Result")
 Stage = Callable[["Working", Stack], Result]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from nntui.datasets.dataset import Dataset
+from nntui.datasets import Dataset, load
 from nntui.report.summary import Summary
 from nntui.runs import Run, Settings
 
@@ -39,8 +39,11 @@ class Method:
         run: Callable[[Dataset, OwnSettings], OwnRun],
         summary: Summary[OwnRun],
         display: Callable[[], Display[OwnRun]],
+        load: Callable[[str], Dataset] = load,
+        arguments: tuple[str, ...] = (),  # the command-line words that give it these defaults
     ) -> None:
         self.name, self.title, self.about, self.datasets = name, title, about, datasets
+        self.load, self.arguments = load, arguments
         self.settings: Settings = settings
         self.run: Callable[[Dataset, Any], Run] = run
         self.summary: Summary[Any] = summary

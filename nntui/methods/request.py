@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from nntui.datasets import load
 from nntui.datasets.dataset import Dataset
 from nntui.errors import InputError
 from nntui.methods.method import MAIN, Method
@@ -35,7 +34,7 @@ class Request:
         """The algorithm's usual data sets come together; any other stands alone."""
         if dataset in self.datasets:
             return self
-        usual = tuple(map(load, self.method.datasets))
+        usual = tuple(map(self.method.load, self.method.datasets))
         return replace(self, datasets=usual if dataset in usual else (dataset,))
 
     def runs_for(self, seeds: Iterable[int]) -> list[Run]:
@@ -52,9 +51,10 @@ class Request:
 
     def command(self, *extra: str) -> str:
         words = ["nntui"] if self.method.name == MAIN else ["nntui", self.method.name]
+        words += self.method.arguments
         if tuple(dataset.name for dataset in self.datasets) != self.method.datasets:
             words += [word for dataset in self.datasets for word in dataset.arguments]
-        words += [*self.settings.arguments(), *extra]
+        words += [*self.settings.arguments(defaults=self.method.settings), *extra]
         if self.settings.seed == 0 and "--report" not in extra:
             words += ["--seed", "0"]  # or the app would use the saved birthday
         return shell_command(words)

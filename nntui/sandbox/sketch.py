@@ -17,7 +17,8 @@ from nntui.engine.neighbours import find_neighbours
 from nntui.engine.splits import Split
 from nntui.engine.voting import Vote
 from nntui.errors import InputError
-from nntui.methods.conformal.experiment import ConformalRun, ConformalSettings, run
+from nntui.methods.conformal.experiment import ConformalRun, run
+from nntui.methods.conformal.settings import ConformalSettings
 
 Point = tuple[float, float]
 NAMES = tuple("ABCDEF")

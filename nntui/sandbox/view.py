@@ -8,7 +8,7 @@ from rich.text import Text
 
 from nntui.errors import InputError
 from nntui.files import write_atomically
-from nntui.methods.conformal.experiment import SETTINGS
+from nntui.methods.conformal.settings import SETTINGS
 from nntui.methods.conformal.view import ConformalView
 from nntui.plots.chart import class_role, class_shape
 from nntui.report.data import as_csv

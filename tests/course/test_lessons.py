@@ -12,7 +12,8 @@ from nntui.course.practice import practice_step
 from nntui.course.saved import Saved
 from nntui.course.turn import Turn
 from nntui.engine.shares import Share
-from nntui.methods.conformal.experiment import SETTINGS, run
+from nntui.methods.conformal.experiment import run
+from nntui.methods.conformal.settings import SETTINGS
 from nntui.methods.conformal.studies import costs
 from nntui.runs import BIRTHDAYS
 from nntui.ui.screens.course import CourseScreen

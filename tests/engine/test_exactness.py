@@ -18,7 +18,8 @@ from nntui.datasets.examples import example
 from nntui.engine.conformal.online import online_p_values
 from nntui.engine.distances import DISTANCES, Points
 from nntui.engine.measures import MEASURES, Measure
-from nntui.methods.conformal.experiment import SETTINGS, run
+from nntui.methods.conformal.experiment import run
+from nntui.methods.conformal.settings import SETTINGS
 from nntui.report.blocks import fraction
 from tests.reference import Exact, awkward_data, kinds_for
 

@@ -5,7 +5,7 @@ import pytest
 from textual.events import MouseMove
 
 from nntui import ConformalPredictor
-from nntui.methods.conformal.experiment import SETTINGS
+from nntui.methods.conformal.settings import SETTINGS
 from nntui.report.data import as_csv
 from nntui.sandbox.sketch import EMPTY, MANY, PRESETS, Sketch, read_sketch, regions
 from nntui.sandbox.view import Sandbox

@@ -11,7 +11,7 @@ from nntui.diagnosis.code.running import Function, outside_data
 from nntui.diagnosis.code.shrinking import effort, shrink, simpler_p_values, simpler_samples
 from nntui.diagnosis.code.stages import Stage
 from nntui.diagnosis.mistakes import NO_MISTAKES, Stack
-from nntui.methods.conformal.experiment import COURSE_DATASETS
+from nntui.methods.conformal.brief import COURSE_DATASETS
 from nntui.text import counted, listing
 
 # In seconds. A first call may import or compile something.

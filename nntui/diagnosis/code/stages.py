@@ -19,7 +19,7 @@ from nntui.engine.class_distances import nearest_distances, with_test_sample
 from nntui.engine.conformal import full
 from nntui.engine.distances import Points
 from nntui.engine.measures import Measure
-from nntui.methods.conformal.experiment import ConformalSettings
+from nntui.methods.conformal.settings import ConformalSettings
 
 Answer = NDArray[Any]
 CLOSE = 1e-5  # leaves room for float32

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nntui.datasets import Dataset, load
+from nntui.datasets import Dataset
 from nntui.engine.arrays import Floats, Ints
 from nntui.engine.class_distances import TrainingSet
 from nntui.engine.conformal import full
@@ -15,45 +15,17 @@ from nntui.engine.conformal.full import Ranking
 from nntui.engine.conformal.predictions import Predictions
 from nntui.engine.conformal.ranks import draw_taus
 from nntui.engine.distances import Points
-from nntui.engine.measures import MEASURES, ZERO_OVER_ZERO, Measure
 from nntui.engine.neighbours import Neighbours, find_neighbours, require_enough
 from nntui.engine.scaling import scaled
 from nntui.engine.shares import Share, error_rate
 from nntui.engine.splits import Split, split_rows
 from nntui.engine.voting import Vote
-from nntui.methods.conformal.brief import DEFAULT_TABLE
-from nntui.options import SHARE, SWITCH, checked, decimal, one_of, option
+from nntui.methods.conformal.brief import Brief, default_brief
+from nntui.methods.conformal.settings import ConformalSettings
 from nntui.progress import portion
-from nntui.runs import Run, Settings, distance_option, k_option, scale_option
+from nntui.runs import Run
 
-EPSILON = checked(decimal, lambda epsilon: 0 <= epsilon <= 1, "a number from 0 to 1")
 MOST_TABULATED = 600
-COURSE_DATASETS = tuple(DEFAULT_TABLE["datasets"])
-
-
-@dataclass(frozen=True)
-class ConformalSettings(Settings):
-    test_size: float = option(0.25, "Test size", "The share of rows held out for testing.", SHARE)
-    stratify: bool = option(False, "Stratify", "Keep each class's share in both parts.", SWITCH)
-    k: int = k_option(1)
-    distance: str = distance_option()
-    scale: str = scale_option("none")
-    measure: str = option("ratio", "Measure", "The conformity measure.", one_of(MEASURES))
-    zero_over_zero: float = option(0.0, "0/0", "What 0/0 counts as.", one_of(ZERO_OVER_ZERO))
-    smoothed: bool = option(False, "Smoothed", "Break ties between scores at random.", SWITCH)
-    epsilon: float = option(0.05, "ε", "The significance level of the prediction sets.", EPSILON)
-
-    def departures(self) -> list[str]:
-        """The settings that make the four numbers differ from the assignment's."""
-        changed = (self.arguments([name]) for name in vars(self) if name not in ("seed", "epsilon"))
-        return [" ".join(words) for words in changed if words]
-
-    @property
-    def conformity(self) -> Measure:
-        return Measure(self.measure, self.zero_over_zero)
-
-
-SETTINGS = ConformalSettings()
 
 
 class Running(NamedTuple):
@@ -73,6 +45,7 @@ class ConformalRun(Run):
     neighbours: Neighbours
     ranking: Ranking
     taus: Floats | None
+    brief: Brief
 
     @cached_property
     def truth(self) -> Ints:
@@ -140,22 +113,12 @@ def points_of(dataset: Dataset, scale: str, distance: str) -> Points:
     return points.tabulated() if len(points) <= MOST_TABULATED else points
 
 
-@lru_cache(maxsize=4)
-def is_course_data(dataset: Dataset) -> bool:
-    """Judged by content: a student's own copy counts, and another file called iris does not."""
-    return any(
-        np.array_equal(dataset.features, each.features)
-        and np.array_equal(dataset.labels, each.labels)
-        for each in map(load, COURSE_DATASETS)
-    )
-
-
 def split_of(dataset: Dataset, settings: ConformalSettings) -> Split:
     strata = dataset.labels if settings.stratify else None
     return dataset.split or split_rows(len(dataset), settings.seed, settings.test_size, strata)
 
 
-def run(dataset: Dataset, settings: ConformalSettings) -> ConformalRun:
+def run(dataset: Dataset, settings: ConformalSettings, brief: Brief | None = None) -> ConformalRun:
     points = points_of(dataset, settings.scale, settings.distance)
     split = split_of(dataset, settings)
     require_enough(settings.k, len(split.train))
@@ -168,4 +131,7 @@ def run(dataset: Dataset, settings: ConformalSettings) -> ConformalRun:
     with portion(0.6, 1):
         ranking = full.rank(training, test, settings.conformity)
     taus = draw_taus(settings.seed, len(test)) if settings.smoothed else None
-    return ConformalRun(dataset, settings, points, split, training, neighbours, ranking, taus)
+    brief = brief or default_brief()
+    return ConformalRun(
+        dataset, settings, points, split, training, neighbours, ranking, taus, brief
+    )

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from nntui.methods.conformal import charts
-from nntui.methods.conformal.experiment import ConformalRun, is_course_data
+from nntui.methods.conformal.brief import is_asked_for
+from nntui.methods.conformal.experiment import ConformalRun
 from nntui.methods.conformal.studies import validity_of
 from nntui.report.blocks import (
     Block,
@@ -81,9 +82,11 @@ def _epsilons(run: ConformalRun) -> list[float]:
 
 def _departures(runs: Runs) -> list[str]:
     datasets = dict.fromkeys(run.dataset for run in runs)
-    others = [f"--dataset {each.name}" for each in datasets if not is_course_data(each)]
+    others = [
+        f"--dataset {each.name}" for each in datasets if not is_asked_for(each, runs[0].brief)
+    ]
     others += ["--test-dataset" for each in datasets if each.has_test_file]
-    return [*runs[0].settings.departures(), *others]
+    return [*runs[0].brief.departures(runs[0].settings), *others]
 
 
 def _warning(runs: Runs) -> list[Block]:
@@ -111,7 +114,7 @@ def _figures(run: ConformalRun) -> list[Figure]:
 def _numbers(runs: Runs) -> list[Block]:
     seed, blocks = runs[0].settings.seed, _warning(runs)
     four = not blocks and len(runs) == 2
-    if not blocks and seed not in BIRTHDAYS:
+    if not blocks and runs[0].brief.birthdays and seed not in BIRTHDAYS:
         text = f"Seed {seed} is not a birthday. Give yours as DDMM: --seed, or b in the stepper."
         blocks.append(Paragraph(text, warning=True))
     return [

@@ -41,7 +41,7 @@ class ConformalView(ConformalStep):
 
     def heading(self) -> str:
         settings = self.run.settings
-        changed = [each.removeprefix("--") for each in settings.departures()]
+        changed = [each.removeprefix("--") for each in self.run.brief.departures(settings)]
         others = [each for each in changed if not each.startswith("k ")]
         return " · ".join([f"{settings.k}-NN", f"ε {brief(settings.epsilon, 6)}", *others])
 

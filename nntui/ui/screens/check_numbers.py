@@ -1,5 +1,6 @@
 """A student types their numbers, and learns which are right and what may have gone wrong."""
 
+from dataclasses import replace
 from functools import partial
 from weakref import WeakKeyDictionary
 
@@ -7,16 +8,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 
-from nntui import datasets
-from nntui.assignment.file import default_assignment
-from nntui.assignment.setups import Setup
+from nntui.assignment.file import assignment_of
 from nntui.diagnosis.mistakes import NO_MISTAKES
 from nntui.diagnosis.view import MistakesView
 from nntui.errors import InputError
 from nntui.marking.sheets import submission_of
 from nntui.marking.verdicts import Marked, mark
 from nntui.marking.view import diagnosis_panel, judgement_line
-from nntui.methods.conformal.experiment import SETTINGS
 from nntui.methods.request import Request
 from nntui.options import as_text
 from nntui.text import printable
@@ -25,6 +23,7 @@ from nntui.ui.screens.base import BaseScreen
 from nntui.ui.screens.mistakes import SideBySide
 from nntui.ui.widgets.fields import NumberField, form_row
 from nntui.ui.widgets.panel import PanelView
+from nntui.views.base import View
 from nntui.views.lines import line
 from nntui.views.panel import Panel, prose
 
@@ -42,19 +41,20 @@ class CheckNumbersScreen(BaseScreen):
     ]
     about = (
         "Type your birthday and the numbers that your own program printed. A wrong number is "
-        "compared with what known mistakes, alone and together, would give on your split. The "
-        "3-NN error rates belong to the assignment's easier option; leave out any that you lack."
+        "compared with what known mistakes, alone and together, would give on your split. "
+        "Leave out any that you lack."
     )
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, view: View | None = None) -> None:
         super().__init__()
+        self.assignment = assignment_of(view.run if view else None)
         self.seed = request.settings.seed
         # A split that was chosen in the settings counts as stated.
         self.stated = {
             name: as_text(value)
             for name in ("test_size", "stratify")
             if (value := getattr(request.settings, name, None))
-            not in (None, getattr(SETTINGS, name))
+            not in (None, getattr(self.assignment.settings, name))
         }
         self.marked: Marked | None = None
         self.checked: dict[str, str] = {}
@@ -62,19 +62,21 @@ class CheckNumbersScreen(BaseScreen):
 
     def body(self) -> ComposeResult:
         typed, seed = _LEFT.get(self.app, ({}, self.seed))
+        due = self.assignment.asked(())
+        optional = [each.column for each in self.assignment.numbers if each not in due]
 
         def row(label: str, name: str, value: str = "", apart: bool = False) -> Horizontal:
             if name != "seed" or seed == self.seed:  # a birthday set since then wins
                 value = typed.get(name, value)
-            field = NumberField("m?", value, "optional" if "k3" in name else "…", id=name)
+            field = NumberField("m?", value, "optional" if name in optional else "…", id=name)
             verdict = PanelView(id=f"{name}_verdict", classes="judgement")
             return form_row(label, field, verdict).set_class(apart, "apart")
 
         form = Vertical(
             row("birthday, as DDMM", "seed", f"{self.seed:04d}" if self.seed else ""),
             *(
-                row(each.title, each.column, apart=at in (0, 4))
-                for at, each in enumerate(default_assignment().numbers)
+                row(each.title, each.column, apart=each == due[0] or [each.column] == optional[:1])
+                for each in self.assignment.numbers
             ),
             id="numbers",
             classes="boxed",
@@ -99,7 +101,7 @@ class CheckNumbersScreen(BaseScreen):
         self.set_title(line(("Check my numbers", "key")))
         # A verdict must not stand beside a number that it was not given for.
         edited = {name for name, text in self._typed().items() if text != self.checked.get(name)}
-        for number in default_assignment().numbers:
+        for number in self.assignment.numbers:
             holds = not edited & {"seed", number.column}
             shown = judgement_line(self.marked.numbers[number]) if self.marked and holds else line()
             self.panel(f"{number.column}_verdict").show(Panel("", shown))
@@ -142,13 +144,15 @@ class CheckNumbersScreen(BaseScreen):
         self.redraw()
 
     def action_mistakes(self) -> None:
-        name, sample, stack, setup = "iris", 0, NO_MISTAKES, Setup(self.seed)
+        assignment = self.assignment
+        name, sample, stack = next(iter(assignment.datasets)), 0, NO_MISTAKES
+        setup = assignment.setup(replace(assignment.settings, seed=self.seed))
         if (marked := self.marked) and marked.setups:
             if marked.explanations:
                 stack, name = marked.explanations[0], marked.having("wrong")[0].dataset
             if marked.examples:
                 name, sample, _ = next(iter(marked.examples.values()))
             setup = marked.setups[name]
-        dataset = datasets.load(name)
+        dataset = assignment.datasets[name]
         stack = frozenset(each for each in stack if each.concerns(dataset))
-        self.app.push_screen(SideBySide(MistakesView(dataset, setup, sample, stack)))
+        self.app.push_screen(SideBySide(MistakesView(dataset, setup, sample, stack), assignment))

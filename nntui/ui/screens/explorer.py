@@ -52,6 +52,7 @@ class Explorer(Stepper):
     ) -> None:
         super().__init__()
         self.request, self.first_place, self.view = request, place or Place(), view
+        self.first_method = request.method  # it may carry an assignment
         self.guest = view is not None  # opened from a lesson, on that lesson's scene
         self.runs: dict[Dataset, Run] = {}
         self.stopped = False  # whether a run has been cancelled or refused
@@ -190,7 +191,7 @@ class Explorer(Stepper):
     def action_check_numbers(self) -> None:
         from nntui.ui.screens.check_numbers import CheckNumbersScreen
 
-        self.app.push_screen(CheckNumbersScreen(self.request))
+        self.app.push_screen(CheckNumbersScreen(self.request, self.view))
 
     def action_mistakes(self) -> None:
         from nntui.ui.screens.mistakes import MistakesScreen
@@ -233,13 +234,13 @@ class Explorer(Stepper):
         def choose(method: Method) -> None:
             # A data set that the user chose stays; one that was only a default gives way.
             usual = dataset.name in current.datasets
-            chosen = tuple(map(datasets.load, method.datasets)) if usual else (dataset,)
+            chosen = tuple(map(method.load, method.datasets)) if usual else (dataset,)
             kept = {"seed", *["classes"] * (not usual)} & {*old.values()} & {*vars(method.settings)}
             settings = replace(method.settings, **{name: getattr(old, name) for name in kept})
             if method is not current or not self.view:
                 self.open(Request(method, chosen, settings), chosen[0])
 
-        offered = {each.title: each for each in map(method_named, METHODS)}
+        offered = {each.title: each for each in (*map(method_named, METHODS), self.first_method)}
         self.app.push_screen(Menu("Algorithm", offered, choose, METHODS.index(current.name)))
 
     def action_command(self) -> None:

@@ -1,14 +1,14 @@
 """Steps through the test samples with the right working beside a mistaken one."""
 
 from copy import copy
+from dataclasses import replace
 
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 
-from nntui import datasets
-from nntui.assignment.file import default_assignment
-from nntui.assignment.setups import Setup
+from nntui.assignment.file import assignment_of
+from nntui.assignment.scheme import Assignment
 from nntui.diagnosis.view import MistakesView
 from nntui.diagnosis.working import Working
 from nntui.methods.conformal.experiment import MOST_TABULATED
@@ -41,12 +41,12 @@ class SideBySide(BaseScreen):
         "On the left is the right working for a test sample; on the right, what a program with one "
         "mistake makes of it. Figures that differ are highlighted. d is the distance to the "
         "nearest sample of a different class, and s to the nearest of the same class. Both sides "
-        "use the assignment's method, 1-NN and d/s, on your split."
+        "use the assignment's method, on your split."
     )
 
-    def __init__(self, view: MistakesView) -> None:
+    def __init__(self, view: MistakesView, assignment: Assignment) -> None:
         super().__init__()
-        self.view = view
+        self.view, self.datasets = view, [*assignment.datasets.values()]
 
     def body(self) -> ComposeResult:
         with Horizontal(id="comparison"):
@@ -107,29 +107,33 @@ class SideBySide(BaseScreen):
             self.say("On this split, this mistake changes nothing.")
 
     def action_dataset(self) -> None:
-        old, (first, second) = self.view, default_assignment().datasets.values()
-        dataset = second if old.dataset is first else first
+        old, offered = self.view, self.datasets
+        following = offered.index(old.dataset) + 1 if old.dataset in offered else 0
+        dataset = offered[following % len(offered)]
         stack = frozenset(each for each in old.stacks[old.index] if each.concerns(dataset))
         with self.complaining():
             self.view = MistakesView(dataset, old.working.setup, 0, stack)
 
 
 class MistakesScreen(SideBySide):
-    """Opens at the stepper's test sample. Data that cannot be shown give way to iris."""
+    """Opens at the stepper's test sample. Data that cannot be shown give way to others."""
 
     def __init__(self, request: Request, view: ConformalView) -> None:
-        dataset, setup = view.dataset, Setup.of(view.run.settings)
+        assignment = assignment_of(view.run)
+        dataset, setup = view.dataset, assignment.setup(view.run.settings)
         self.limits = ""
         if len(dataset) > MOST_TABULATED or not 1 < len(dataset.classes) <= MOST_CLASSES:
             self.limits = f"of up to {MOST_TABULATED} rows and 2 to {MOST_CLASSES} classes"
         elif not Working(dataset, setup).is_exact():
             self.limits = "that a program's floats can hold without changing a rank"
         if self.limits:
-            iris = datasets.load("iris")
-            super().__init__(MistakesView(iris, Setup(request.settings.seed), 0, None))
-        else:
-            super().__init__(MistakesView(dataset, setup, view.position, None))
+            dataset = next(iter(assignment.datasets.values()))
+            setup = assignment.setup(replace(assignment.settings, seed=request.settings.seed))
+        position = 0 if self.limits else view.position
+        super().__init__(MistakesView(dataset, setup, position, None), assignment)
 
     def on_mount(self) -> None:
         if self.limits:
-            self.say(f"Mistakes are shown on data {self.limits}, so this is iris.")
+            self.say(
+                f"Mistakes are shown on data {self.limits}, so this is {self.view.dataset.name}."
+            )

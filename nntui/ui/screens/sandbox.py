@@ -10,7 +10,7 @@ from textual.binding import Binding
 from textual.containers import Container, Horizontal
 
 from nntui.errors import InputError
-from nntui.methods.conformal.experiment import ConformalSettings
+from nntui.methods.conformal.settings import ConformalSettings
 from nntui.sandbox.canvas import Canvas
 from nntui.sandbox.sketch import NAMES, PRESETS, Sketch, read_sketch
 from nntui.sandbox.view import SHADINGS, Sandbox
