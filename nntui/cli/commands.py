@@ -1,6 +1,7 @@
 """The tree of commands. Each is imported only when it is called."""
 
-from typing import Any
+from importlib import import_module
+from typing import Any, cast
 
 import click
 
@@ -10,38 +11,18 @@ from nntui.methods.method import MAIN
 from nntui.methods.registry import METHODS, method_named
 
 CONFORMAL = method_named(MAIN)
+OWN_MODULES = ("lessons", "exercises", "check", "mark", "assignment")  # each has a `command`
 
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [
-            "lessons",
-            "mark",
-            "check",
-            "assignment",
-            *(name for name in METHODS if name != MAIN),
-        ]
+        return [*OWN_MODULES, *(name for name in METHODS if name != MAIN)]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        match cmd_name:
-            case "lessons":
-                from nntui.cli import lessons
-
-                return lessons.command
-            case "mark":
-                from nntui.cli import mark
-
-                return mark.command
-            case "check":
-                from nntui.cli import check
-
-                return check.command
-            case "assignment":
-                from nntui.cli import assignment
-
-                return assignment.command
-            case name if name in self.list_commands(ctx):
-                return experiment.command(method_named(name))
+        if cmd_name in OWN_MODULES:
+            return cast(click.Command, import_module(f"nntui.cli.{cmd_name}").command)
+        if cmd_name in self.list_commands(ctx):
+            return experiment.command(method_named(cmd_name))
         return None
 
 

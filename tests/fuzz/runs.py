@@ -43,6 +43,7 @@ STARTS = {
     "lesson": (["lessons", "open", "{lesson}"], ""),
     "practice": (["lessons", "practice", "--seed", "{lesson}"], ""),
     "sandbox": (["lessons", "sandbox"], ""),
+    "exercises": (["lessons"], f"e{ENTER}"),
 }
 
 

@@ -26,6 +26,7 @@ class Case:
     y: Ints
     test: Floats
     labels: tuple[int, ...]
+    number: int = 0  # for a function that also takes K, or a row's position
 
     @property
     def values(self) -> Floats:

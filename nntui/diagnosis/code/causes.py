@@ -13,6 +13,7 @@ from nntui.diagnosis.code.cases import Case
 from nntui.diagnosis.code.stages import (
     AS_GOOD_AS_INFINITE,
     CLOSE,
+    AverageFalsePValue,
     Predict,
     PValues,
     RowScores,
@@ -60,7 +61,7 @@ def _evidence(stage: Stage, attempts: Sequence[Attempt]) -> list[Attempt]:
     usable = [
         each
         for each in attempts
-        if each.got is not None and (each.case.is_plain or "P" in stage.parameters)
+        if each.got is not None and (not stage.holds_samples or each.case.is_plain)
     ]
     failed, passed = (
         [each for each in usable if (each.fault == "value") is wanted] for wanted in (True, False)
@@ -98,7 +99,7 @@ def other_job(stage: Stage, attempts: Sequence[Attempt]) -> str:
     def returned(each: Attempt) -> Floats:
         return np.asarray(each.got)
 
-    if "P" in stage.parameters or len(failed) < 3:
+    if not stage.holds_samples or len(failed) < 3:
         return ""
     for name, values in OTHER_SETTINGS.items():
         for value in values:
@@ -106,10 +107,8 @@ def other_job(stage: Stage, attempts: Sequence[Attempt]) -> str:
                 type(stage)(stage.settings.updated({name: value})),
                 lambda each: (each.case, returned(each)),
             ):
-                return (
-                    f"It returns just what {name}={value!r} would. If you meant that, pass it to "
-                    "check_code."
-                )
+                remedy = "" if stage.fixed else " If you meant that, pass it to check_code."
+                return f"It returns just what {name}={value!r} would.{remedy}"
     for which, columns in SOME_FEATURES.items():
 
         def narrowed(each: Attempt, columns: slice = columns) -> tuple[Case, Floats]:
@@ -139,7 +138,7 @@ def _traits(stage: Stage, case: Case) -> dict[str, Any]:
     """Each holds of a whole case, or of single entries of its answer."""
     values, shape = case.values, stage.shape(case)
     traits: dict[str, Any] = {}
-    if shape:
+    if shape and stage.answers_by_row:
         rows = np.indices(shape)[0]
         what = "test row" if len(case.test) else "row"
         traits[f"It is right for the first {what} only."] = rows > 0
@@ -156,15 +155,17 @@ def _traits(stage: Stage, case: Case) -> dict[str, Any]:
         across = np.sort(stage.distances(case)[len(case.rows) :, : len(case.rows)])
         ties = np.isclose(np.diff(across[:, : stage.settings.k + 1]), 0).any(axis=1)
         traits["It goes wrong only where neighbours are equally near."] = ties
-    only = {"several test rows": len(case.y if "P" in stage.parameters else case.test) > 1}
+    only = {"several test rows": len(case.test if stage.holds_samples else case.y) > 1}
     if stage.name != "distance":
         only |= {
             "the labels −1 and +1": case.labels == (-1, 1),
             "three labels": len(case.labels) == 3,
         }
-    if "P" in stage.parameters:
+    if isinstance(stage, AverageFalsePValue):
         only["a label that no test row has"] = len({*case.y.tolist()}) < len(case.labels)
         only["equal p-values in a row"] = any(len({*row}) < len(row) for row in values.tolist())
+    elif not stage.holds_samples:
+        return {}
     else:
         only |= {
             "duplicates": case.duplicates > 0,

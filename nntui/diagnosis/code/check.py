@@ -8,7 +8,7 @@ from nntui.diagnosis.code.attempts import Attempt, Fault, as_numbers, attempt
 from nntui.diagnosis.code.cases import Case, Shape
 from nntui.diagnosis.code.causes import known_mistakes, other_job, shared_traits
 from nntui.diagnosis.code.running import Function, outside_data
-from nntui.diagnosis.code.shrinking import effort, shrink, simpler_p_values, simpler_samples
+from nntui.diagnosis.code.shrinking import effort, shrink
 from nntui.diagnosis.code.stages import Stage
 from nntui.diagnosis.mistakes import NO_MISTAKES, Stack
 from nntui.methods.conformal.brief import COURSE_DATASETS
@@ -75,7 +75,7 @@ def _on_real_data(function: Function, stage: Stage, name: str) -> list[Attempt]:
     """On more and more of a split, for as long as the next step is likely to be quick."""
     attempts: list[Attempt] = []
     for count, tests in ((28, 2), (56, 2), (112, 2), (300, 2), (300, 10), (300, 100)):
-        if not stage.is_fair(case := stage.real(name, count, tests)):
+        if (case := stage.real(name, count, tests)) is None or not stage.is_fair(case):
             continue
         found = attempt(function, stage, case, 2 * REAL_DATA)
         if found.fault == "endless":
@@ -103,7 +103,7 @@ def _failure(function: Function, stage: Stage, shape: Shape, attempts: list[Atte
     def retry(case: Case) -> Attempt | None:
         return attempt(function, stage, case, limit) if stage.is_fair(case) else None
 
-    simpler = simpler_p_values if "P" in stage.parameters else partial(simpler_samples, shape=shape)
+    simpler = partial(stage.simpler, shape=shape)
     starts = [each for each in failed if each.fault == fault][:MOST_SHRUNK]
     seconds = SHRINKING / len(starts) * (1 if len(starts[0].case.rows) <= SMALL_ROWS else 4)
     smallest = min(
@@ -127,7 +127,7 @@ def _failure(function: Function, stage: Stage, shape: Shape, attempts: list[Atte
         )
     clues += filter(None, [other_job(stage, evidence)])
     clues = clues or shared_traits(stage, evidence, fault)
-    if shape.width is None:
+    if shape.width is None and not stage.fixed:
         clues += _built_for(function, stage)
     return Failure(smallest, NO_MISTAKES, clues)
 

@@ -1,5 +1,7 @@
 """What a check of a function tells the student."""
 
+from traceback import FrameSummary
+
 import numpy as np
 
 from nntui.diagnosis.code.attempts import Attempt, as_numbers
@@ -30,6 +32,8 @@ def code_report(name: str, findings: CodeFindings) -> list[Block]:
         *case_blocks(name, stage, found),
         *fault_blocks(stage, failure),
         *cause_blocks(stage, failure),
+        *[Paragraph("What it printed was hidden; the line above shows it.")]
+        * bool(found.call.printed),
     ]
 
 
@@ -46,7 +50,7 @@ def verdict_on(found: Attempt) -> str:
 def case_picture(stage: Stage, found: Attempt) -> Chart | None:
     focus = (
         first_wrong(found)[0]
-        if found.fault == "value" and stage.each and len(found.case.test)
+        if found.fault == "value" and stage.each and len(found.case.test) > 1
         else 0
     )
     return picture(found.case, focus) if stage.each else None
@@ -92,8 +96,11 @@ def fault_blocks(stage: Stage, failure: Failure) -> list[Block]:
                 "signature."
             ),
         ]
-    place = Code(printable(f"{frame.name}, line {frame.lineno}:  {frame.line or ''}".rstrip(": ")))
-    return [said, place, right]
+    return [said, quoted(frame), right]
+
+
+def quoted(frame: FrameSummary) -> Code:
+    return Code(printable(f"{frame.name}, line {frame.lineno}:  {frame.line or ''}".rstrip(": ")))
 
 
 def _misshapen(stage: Stage, found: Attempt) -> str:
@@ -104,7 +111,7 @@ def _misshapen(stage: Stage, found: Attempt) -> str:
     elif isinstance(value, tuple) and (got is None or got.shape[1:] == wanted):
         what, hint = (
             f"a tuple of {len(value)} things",
-            " A lambda can pick one: lambda *a: f(*a)[0]",
+            "" if stage.fixed else " A lambda can pick one: lambda *a: f(*a)[0]",
         )
     elif got is None:
         what = (
@@ -115,7 +122,7 @@ def _misshapen(stage: Stage, found: Attempt) -> str:
         what = f"the shape {got.shape}" if got.shape else "one number"
         if got.shape == wanted[::-1]:
             hint = " Its rows and columns are the other way round."
-        elif got.shape[1:] == wanted[1:] and got.shape[:1] == (1,):
+        elif stage.answers_by_row and got.shape[1:] == wanted[1:] and got.shape[:1] == (1,):
             hint = " Does the loop end after its first round, or keep only its last?"
     shape = f", which here is the shape {wanted}" * bool(wanted)
     return f"It should return {stage.returns}{shape}, but it returned {what}.{hint}"
@@ -136,7 +143,4 @@ def cause_blocks(stage: Stage, failure: Failure) -> list[Block]:
     if found.fault == "value":
         lessons = dict.fromkeys([mistake.lesson for mistake in mistakes] or [stage.lesson])
         blocks += [Paragraph(f"The lesson: nntui lessons open {each}") for each in lessons]
-    return (
-        blocks
-        + [Paragraph("What it printed was hidden; the line above shows it.")] * found.call.printed
-    )
+    return blocks

@@ -13,14 +13,17 @@ from nntui.text import brief, shortened
 MOST_DRAWN = 12
 
 
-def written(array: Answer) -> str:
+def written(array: Answer | float) -> str:
     """Features that are 0 at the end of every row are written as padding."""
+    if not isinstance(array, np.ndarray):
+        return str(array).replace("inf", "np.inf")
     if array.dtype.kind != "f":
         return f"np.array({array.tolist()})"
     width = array.shape[-1]
     used = int(np.flatnonzero(np.atleast_2d(array).any(axis=0)).max(initial=0)) + 1
     shown = array[..., :used] if width - used > 5 else array
     text = "np.array({})".format(re.sub(r"\.0\b", ".", str(shown.tolist())))
+    text = text.replace("inf", "np.inf")
     padding = f"((0, 0), (0, {width - used}))" if array.ndim == 2 else f"(0, {width - used})"
     return text if shown is array else f"np.pad({text}, {padding})"
 
@@ -56,6 +59,7 @@ def picture(case: Case, focus: int) -> Chart | None:
     series += [
         Series("points", [], [], class_role(code), class_shape(code), f"label {label}")
         for code, label in enumerate(case.labels)
+        if len(case.labels) > 1
     ]
     series += [mark(count + focus, "◎", "test", -1, "test row")] if len(case.test) else []
     low, high = at.min(axis=0), at.max(axis=0)

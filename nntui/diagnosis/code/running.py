@@ -18,10 +18,10 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 Function = Callable[..., Any]
-Arguments = tuple[NDArray[Any], ...]
+Arguments = tuple[Any, ...]  # arrays, or single numbers
+MOST_PRINTED = 2000  # characters
 
 
 class TookTooLong(BaseException):
@@ -32,15 +32,15 @@ class Call(NamedTuple):
     value: Any
     error: BaseException | None
     changed: list[int]  # the arguments that it altered
-    printed: bool
+    printed: str  # the start of it
     seconds: float
 
 
 class _Hidden(io.StringIO):
-    was_used = False
+    kept = ""
 
     def write(self, text: str) -> int:
-        self.was_used = True
+        self.kept += text[: MOST_PRINTED - len(self.kept)]
         return len(text)
 
 
@@ -68,7 +68,8 @@ def _time_limit(seconds: float) -> Iterator[None]:
 
 
 def call(function: Function, arguments: Arguments, limit: float) -> Call:
-    given, hidden, value, error = [each.copy() for each in arguments], _Hidden(), None, None
+    given = [each.copy() if isinstance(each, np.ndarray) else each for each in arguments]
+    hidden, value, error = _Hidden(), None, None
     start = time.perf_counter()
     with redirect_stdout(hidden), redirect_stderr(hidden), warnings.catch_warnings(action="ignore"):
         try:
@@ -81,7 +82,7 @@ def call(function: Function, arguments: Arguments, limit: float) -> Call:
     if isinstance(value, list | np.ndarray):  # it may be a buffer that the next call fills again
         with suppress(Exception):
             value = deepcopy(value)
-    return Call(value, error, changed, hidden.was_used, seconds)
+    return Call(value, error, changed, hidden.kept, seconds)
 
 
 def failing_line(error: BaseException) -> traceback.FrameSummary | None:

@@ -1,7 +1,7 @@
 """What each stage's function is given, and which of its answers are right."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any, ClassVar, NamedTuple
 
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from nntui.assignment.setups import Setup
 from nntui.diagnosis.code.cases import Case, Random, Shape, random_case, real_case
 from nntui.diagnosis.code.running import Arguments
+from nntui.diagnosis.code.simpler import simpler_p_values, simpler_samples
 from nntui.diagnosis.mistakes import NO_MISTAKES, Stack, program_with
 from nntui.diagnosis.program import RANK, SPLIT
 from nntui.diagnosis.working import EXACT, Working, possible_predictions
@@ -34,9 +35,12 @@ class Stage(ABC):
     rules: ClassVar[tuple[str, ...]]  # those of a `Program` that the function holds
     cases: ClassVar[int] = 320
     each: ClassVar[int] = 1  # the fewest rows of every label that the assignment can give
+    holds_samples: ClassVar[bool] = True  # whether a case's rows are points
+    answers_by_row: ClassVar[bool] = True  # whether an answer's first axis runs over the rows
 
-    def __init__(self, settings: ConformalSettings) -> None:
+    def __init__(self, settings: ConformalSettings, fixed: bool = False) -> None:
         self.settings, self.measure = settings, settings.conformity
+        self.fixed = fixed  # the student can choose neither the settings nor the signature
 
     @abstractmethod
     def arguments(self, case: Case) -> Arguments: ...
@@ -56,8 +60,11 @@ class Stage(ABC):
             number, shape, self.each, self.settings.k + 1, "X_test" in self.parameters
         )
 
-    def real(self, name: str, count: int, tests: int) -> Case:
+    def real(self, name: str, count: int, tests: int) -> Case | None:
         return real_case(name, count, tests * ("X_test" in self.parameters))
+
+    def simpler(self, case: Case, shape: Shape) -> Iterator[Case]:
+        return simpler_samples(case, shape)
 
     def is_fair(self, case: Case) -> bool:
         """Whether the assignment could ask for this, so that a wrong answer is a bug."""
@@ -223,6 +230,7 @@ class PValues(Stage):
 class AverageFalsePValue(Stage):
     name, parameters = "average_false_p_value", ("P", "y_test", "labels")
     returns, lesson, rules, each = "one number", "false-p-value", ("true_columns", "average"), 0
+    holds_samples = False
 
     def arguments(self, case: Case) -> Arguments:
         return case.rows, case.y, np.array(case.labels)
@@ -251,6 +259,9 @@ class AverageFalsePValue(Stage):
         table = PValues(self.settings).answer(case)
         truth = Predict(self.settings).answer(case)
         return Case(table, truth, table[:0], case.labels)
+
+    def simpler(self, case: Case, shape: Shape) -> Iterator[Case]:
+        return simpler_p_values(case)
 
     def is_fair(self, case: Case) -> bool:
         return bool((case.rows > 0).all() and (case.rows <= 1).all())

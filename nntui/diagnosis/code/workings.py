@@ -2,17 +2,26 @@
 
 import math
 from dataclasses import replace
+from functools import singledispatch
 
 import numpy as np
 
 from nntui.diagnosis.code.attempts import Attempt
 from nntui.diagnosis.code.picture import place_of, used_features
-from nntui.diagnosis.code.stages import Distance, Predict, PValues, RowScores, Stage
+from nntui.diagnosis.code.stages import (
+    AverageFalsePValue,
+    Distance,
+    Predict,
+    PValues,
+    RowScores,
+    Stage,
+)
 from nntui.diagnosis.mistakes import Stack
 from nntui.engine.conformal.predictions import true_cells
 from nntui.report.blocks import Block, Paragraph, Table
 from nntui.text import brief, listing
 
+Steps = tuple[list[Block], str]  # the right working, and where the function parts from it
 MOST_ROWS_LISTED = 15
 # The step of the working at which each rule of a `Program` first shows.
 STEPS = {
@@ -35,26 +44,22 @@ def first_wrong(found: Attempt) -> tuple[int, ...]:
     return () if found.wrong is None else tuple(np.argwhere(found.wrong)[0].tolist())
 
 
+@singledispatch
+def steps_of(stage: Stage, found: Attempt, stack: Stack) -> Steps:
+    """Each stage registers its own."""
+    raise NotImplementedError(stage.name)
+
+
 def working_of(stage: Stage, found: Attempt, stack: Stack) -> list[Block]:
     assert found.got is not None
-    match stage:
-        case PValues():
-            blocks, step = _p_values(stage, found, stack)
-        case RowScores():
-            blocks, step = _scores(stage, found)
-        case Predict():
-            blocks, step = _predict(stage, found)
-        case Distance():
-            blocks, step = _distance(stage, found)
-        case _:
-            blocks, step = _average(stage, found)
+    blocks, step = steps_of(stage, found, stack)
     if stack:
         rules = {mistake.rule for mistake in stack}
         step = f"The first step that differs is {next(STEPS[r] for r in STEPS if r in rules)}."
     return [*blocks, *[Paragraph(step)] * bool(step)]
 
 
-def _table(header: list[str], rows: list[list[str]], text_columns: int) -> list[Block]:
+def listed(header: list[str], rows: list[list[str]], text_columns: int) -> list[Block]:
     more = [Paragraph(f"That is the first {MOST_ROWS_LISTED} of {len(rows)} rows.")]
     return [
         Table(header, rows[:MOST_ROWS_LISTED], text_columns),
@@ -62,15 +67,16 @@ def _table(header: list[str], rows: list[list[str]], text_columns: int) -> list[
     ]
 
 
-def _versus(right: str, got: object) -> list[Block]:
+def versus(right: str, got: object) -> list[Block]:
     return [Paragraph(f"✓ {right}"), Paragraph(f"✗ Yours is {brief(float(np.asarray(got)), 6)}.")]
 
 
-def _distance(stage: Stage, found: Attempt) -> tuple[list[Block], str]:
+@steps_of.register
+def _distance(stage: Distance, found: Attempt, stack: Stack) -> Steps:
     a, b = stage.arguments(found.case)
     right, name = brief(float(stage.answer(found.case)), 6), stage.settings.distance
     if name == "cosine":
-        return [*_versus(f"1 − cos(the angle between them) is {right}.", found.got)], ""
+        return [*versus(f"1 − cos(the angle between them) is {right}.", found.got)], ""
     parts = (a - b) ** 2 if name == "euclidean" else abs(a - b)
     rows = [
         [str(at), *map(brief, (a[at], b[at], a[at] - b[at], parts[at]))]
@@ -79,12 +85,13 @@ def _distance(stage: Stage, found: Attempt) -> tuple[list[Block], str]:
     header = ["feature", "a", "b", "a − b", "squared" if name == "euclidean" else "its size"]
     root = f", and its square root is {right}" * (name == "euclidean")
     return [
-        *_table(header, rows, 1),
-        *_versus(f"The last column adds up to {brief(parts.sum(), 6)}{root}.", found.got),
+        *listed(header, rows, 1),
+        *versus(f"The last column adds up to {brief(parts.sum(), 6)}{root}.", found.got),
     ], ""
 
 
-def _predict(stage: Predict, found: Attempt) -> tuple[list[Block], str]:
+@steps_of.register
+def _predict(stage: Predict, found: Attempt, stack: Stack) -> Steps:
     case, (sample,), k = found.case, first_wrong(found), stage.settings.k
     distances = stage.distances(case)[len(case.rows) + sample, : len(case.rows)]
     order, got = np.argsort(distances, kind="stable").tolist(), float(np.asarray(found.got)[sample])
@@ -118,12 +125,13 @@ def _predict(stage: Predict, found: Attempt) -> tuple[list[Block], str]:
     )
     return [
         intro,
-        *_table(["row", "at", "label", "distance", ""], rows, 2),
-        *_versus(f"{k}-NN predicts {right}.", got),
+        *listed(["row", "at", "label", "distance", ""], rows, 2),
+        *versus(f"{k}-NN predicts {right}.", got),
     ], step
 
 
-def _scores(stage: RowScores, found: Attempt) -> tuple[list[Block], str]:
+@steps_of.register
+def _scores(stage: RowScores, found: Attempt, stack: Stack) -> Steps:
     case, (row,), got = found.case, first_wrong(found), np.asarray(found.got)
     (different, same), scores = stage.nearest(case), stage.answer(case)
     marks = np.where(np.asarray(found.wrong), "✗", "✓").tolist()
@@ -147,10 +155,11 @@ def _scores(stage: RowScores, found: Attempt) -> tuple[list[Block], str]:
             for at in np.flatnonzero(np.isclose(stage.measure.score(d, s), got[row]))[:1]
         ]
     step = f"Row {row} would get your score if {listing(guesses, 'or')}." if guesses else ""
-    return _table(["row", "at", "label", "d", "s", "score", "yours", ""], rows, 2), step
+    return listed(["row", "at", "label", "d", "s", "score", "yours", ""], rows, 2), step
 
 
-def _p_values(stage: PValues, found: Attempt, stack: Stack) -> tuple[list[Block], str]:
+@steps_of.register
+def _p_values(stage: PValues, found: Attempt, stack: Stack) -> Steps:
     case, (sample, column), got = found.case, first_wrong(found), np.asarray(found.got)
     right, total, own = stage.answer(case), len(case.rows) + 1, float(got[sample, column])
     different, same, scores = (each[sample, column].tolist() for each in stage.joined(case))
@@ -204,13 +213,13 @@ def _p_values(stage: PValues, found: Attempt, stack: Stack) -> tuple[list[Block]
             "wrong. If all agree, it is the counting."
         )
     return [
-        *_table(["test row", "label", "right p-value", "yours", ""], cells, 0),
+        *listed(["test row", "label", "right p-value", "yours", ""], cells, 0),
         Paragraph(
             f"Test row {sample}, ◎, joins with the label {case.labels[column]}, and all {total} "
             "samples are scored:"
         ),
-        *_table(header, rows, 2),
-        *_versus(
+        *listed(header, rows, 2),
+        *versus(
             f"{rank} of the {total} scores {'is' if rank == 1 else 'are'} at most ◎'s, so p = "
             f"{rank}/{total} = {brief(rank / total, 6)}.",
             own,
@@ -218,7 +227,8 @@ def _p_values(stage: PValues, found: Attempt, stack: Stack) -> tuple[list[Block]
     ], step
 
 
-def _average(stage: Stage, found: Attempt) -> tuple[list[Block], str]:
+@steps_of.register
+def _average(stage: AverageFalsePValue, found: Attempt, stack: Stack) -> Steps:
     case, got = found.case, float(np.asarray(found.got))
     true = true_cells(case.codes, len(case.labels))
     rows = [
@@ -245,6 +255,6 @@ def _average(stage: Stage, found: Attempt) -> tuple[list[Block], str]:
         f"so the mean is {brief(false.mean(), 6)}."
     )
     return [
-        *_table(["test row", "true label", *(f"p({label})" for label in case.labels)], rows, 0),
-        *_versus(right, got),
+        *listed(["test row", "true label", *(f"p({label})" for label in case.labels)], rows, 0),
+        *versus(right, got),
     ], step

@@ -1,4 +1,6 @@
-"""The list of lessons, with the way to practice and to the sandbox."""
+"""The list of lessons, with the way to practice, the exercises and the sandbox."""
+
+from pathlib import Path
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -7,6 +9,7 @@ from nntui.course.lesson import Pack
 from nntui.text import shortened
 from nntui.ui.keys import Hint
 from nntui.ui.screens.base import BaseScreen
+from nntui.ui.screens.dialogs import Question
 from nntui.ui.screens.player import LessonScreen, PracticeScreen
 from nntui.ui.widgets.fields import SteeredList
 from nntui.ui.widgets.panel import PanelView
@@ -14,6 +17,7 @@ from nntui.views.lines import Piece, line
 from nntui.views.panel import Grid, lines_of, prose
 
 BAR = 8
+EXERCISES = "nntui-exercises"
 
 
 class CourseScreen(BaseScreen):
@@ -22,6 +26,7 @@ class CourseScreen(BaseScreen):
         Binding("up", "move(-1)", "Previous lesson", show=False),
         Binding("enter", "open", "Open the lesson"),
         Binding("p", "practice", "Practice questions"),
+        Binding("e", "exercises", "Python exercises"),
         Binding("w", "app.sandbox", "Sandbox"),
     ]
     about = "Each lesson takes a few minutes, and opens where you left it."
@@ -41,6 +46,7 @@ class CourseScreen(BaseScreen):
             Hint("choose", "move(1)"),
             Hint("open", "open"),
             Hint("practice", "practice"),
+            Hint("exercises", "exercises"),
             Hint("sandbox", "app.sandbox"),
             Hint("quit", "app.quit") if self.is_first else Hint("back", "back"),
         ]
@@ -99,3 +105,17 @@ class CourseScreen(BaseScreen):
 
     def action_practice(self) -> None:
         self.app.push_screen(PracticeScreen())
+
+    def action_exercises(self) -> None:
+        from nntui.exercises.folder import Folder, write_stubs
+        from nntui.ui.screens.exercises import ExercisesScreen
+
+        def start(name: str) -> None:
+            write_stubs(path := Path(name or EXERCISES))
+            self.app.call_later(self.app.push_screen, ExercisesScreen(Folder(path)))
+
+        text = (
+            "Write the predictor yourself, one small function at a time. Which folder should "
+            "hold your files? Any that are there already stay as they are."
+        )
+        self.app.push_screen(Question("Python exercises", text, start, EXERCISES))

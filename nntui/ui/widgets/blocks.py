@@ -7,7 +7,7 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Digits
 
-from nntui.report.blocks import Block, Charts, Figure, Figures, Heading, Paragraph, Table
+from nntui.report.blocks import Block, Charts, Code, Figure, Figures, Heading, Paragraph, Table
 from nntui.ui.widgets.panel import PanelView
 from nntui.views.lines import line
 from nntui.views.pages import table_panel
@@ -22,6 +22,9 @@ def block_widgets(blocks: Sequence[Block]) -> Iterator[Widget]:
             case Paragraph(text, warning):
                 styled = line((f"! {text}", "callout") if warning else text)
                 yield PanelView(prose("", styled), classes="text" if warning else "text spaced")
+            case Code(text):
+                lines = (line((each, "accent")) for each in text.splitlines())
+                yield PanelView(prose("", *lines), classes="text spaced code")
             case Table():
                 yield PanelView(table_panel(block), classes="text spaced")
             case Figures(figures):
@@ -31,7 +34,8 @@ def block_widgets(blocks: Sequence[Block]) -> Iterator[Widget]:
                 for first in range(0, len(charts), 2):
                     panels = map(chart_panel, charts[first : first + 2])
                     views = [PanelView(panel, classes="boxed") for panel in panels]
-                    yield Horizontal(*views, classes="charts")
+                    flat = all(each.flat for each in charts[first : first + 2])
+                    yield Horizontal(*views, classes="charts" + " flat" * flat)
                 yield PanelView(prose("", caption), classes="text")
 
 

@@ -1,0 +1,1 @@
+"""Small functions for a student to write, checked on each save. Start with `catalogue`."""
