@@ -25,7 +25,8 @@ class SmallStep(Stage):
 
     def simpler(self, case: Case, shape: Shape) -> Iterator[Case]:
         for each in (case, *super().simpler(case, shape)):
-            yield from (replace(each, number=number) for number in range(case.number + 1))
+            if each.values.any() and len(each.rows) > 1:  # any less would teach nothing
+                yield from (replace(each, number=number) for number in range(case.number + 1))
 
 
 class KNearest(SmallStep):
@@ -48,7 +49,7 @@ class KNearest(SmallStep):
             return np.ones(got.shape, bool)
         across = self.across(case)
         chosen, least = np.sort(across[got.ravel().astype(int)]), np.sort(across)[: got.size]
-        return ~np.isclose(chosen, least, CLOSE, CLOSE / 10).reshape(got.shape)
+        return np.asarray(~np.isclose(chosen, least, CLOSE, CLOSE / 10)).reshape(got.shape)
 
     def _unlabelled(self, case: Case, k: int) -> Case:
         return Case(case.rows, 0 * case.y, case.test[-1:], (0,), min(k, len(case.rows)))

@@ -32,10 +32,10 @@ def _k_nearest(stage: KNearest, found: Attempt, stack: Stack) -> Steps:
     case, got = found.case, np.ravel(np.asarray(found.got))
     across, right = stage.across(case), stage.answer(case).ravel().tolist()
     step = ""
-    if np.allclose(np.sort(got), across[right]):
-        step = "That is how far away, and not the position in X_train."
-    elif len({*got.tolist()}) < len(got):
+    if len({*got.tolist()}) < len(got):
         step = "A row can be chosen only once."
+    elif np.allclose(np.sort(got), across[right]):
+        step = "Is yours how far away, and not the position in X_train?"
     return [
         *_neighbours(case, across, dict.fromkeys(right, "← nearest")),
         Paragraph(f"✓ The answer is {listing([*map(str, right)])}."),

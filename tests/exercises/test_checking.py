@@ -47,8 +47,8 @@ def told(folder, name):
         ("distance", "return ((a - b) ** 2).sum()", "square root"),
         ("distance", "return abs(a - b).sum()", "✗ Yours is 2"),
         ("distance", "print('seen', len(a))", "It printed ---------- seen 1"),
-        ("distance", "return a[len(a)]", "line 16: return a[len(a)]"),
-        ("distance", "return (a - b", "Python cannot read line 16 of ex01_distance.py"),
+        ("distance", "return a[len(a)]", "line 17: return a[len(a)]"),
+        ("distance", "return (a - b", "Python cannot read line 17 of ex01_distance.py"),
         ("distance", "import sys; sys.exit()", "Your code ends the program"),
         ("distance", "return float(input())", "Your code waits for typing"),
         ("distance", "import os; os._exit(3)", "ended Python itself (exit code 3)"),
@@ -84,7 +84,10 @@ def test_a_failure_is_explained(solved, name, body, message):
     [
         ("nearest", ACROSS + "return len(far) - 1 - np.argmin(far[::-1])"),
         ("k_nearest", ACROSS + "return np.argpartition(far, k - 1)[:k][::-1]  # no sort()"),
-        ("ratio", "import os; os.write(1, b'[')\nreturn 0 if d == 0 or s == np.inf else np.divide(d, s)"),
+        (
+            "ratio",
+            "import os; os.write(1, b'[')\nreturn 0 if d == 0 or s == np.inf else np.divide(d, s)",
+        ),
         ("efficient_p_values", IN_BULK.format("kept")),
     ],
     ids=lambda each: each[:22],

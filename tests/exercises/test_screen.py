@@ -32,7 +32,7 @@ async def test_a_student_solves_them_all(stubs):
             await save(user, each.name, "return 0.123")
             assert f"Change {each.file}" in user.sees and f"✗ {each.name}" in user.sees
             await user.press("h", "h", "h")
-            assert each.hints[-1][-12:] in user.sees
+            assert each.hints[-1] in " ".join(user.sees.replace("│", " ").split())
             await save(user, each.name)
             assert f"{each.number} of 10 done" in user.sees
             await user.press("enter")

@@ -64,7 +64,7 @@ def speed_advice(function: Function, stage: Stage, shape: Shape) -> Iterator[str
             Case(values[:count], np.resize(labels, count), values[count:], labels)
         )
         start = time.thread_time()
-        for calls in range(1, MOST_CALLS):
+        for calls in range(1, MOST_CALLS):  # noqa: B007 - it divides below
             if call(function, arguments, PATIENCE).error:
                 return math.nan
             if (spent := time.thread_time() - start) >= least:

@@ -195,8 +195,8 @@ def _p_values(stage: PValues, found: Attempt, stack: Stack) -> Steps:
         [
             str(at),
             str(case.labels[k]),
-            brief(right[at, k], 4),
-            brief(got[at, k], 4),
+            brief(float(right[at, k]), 4),
+            brief(float(got[at, k]), 4),
             str(marks[at, k]),
         ]
         for at, k in np.ndindex(got.shape)

@@ -9,7 +9,7 @@ from textual.widgets import Digits
 
 from nntui.report.blocks import Block, Charts, Code, Figure, Figures, Heading, Paragraph, Table
 from nntui.ui.widgets.panel import PanelView
-from nntui.views.lines import line
+from nntui.views.lines import line, verdict
 from nntui.views.pages import table_panel
 from nntui.views.panel import chart_panel, prose
 
@@ -19,6 +19,8 @@ def block_widgets(blocks: Sequence[Block]) -> Iterator[Widget]:
         match block:
             case Heading(text):
                 yield PanelView(prose("", line((text, "key"))), classes="text heading")
+            case Paragraph(text) if text.startswith(("✓ ", "✗ ")):
+                yield PanelView(prose("", verdict(text[0] == "✓", text[2:])), classes="text")
             case Paragraph(text, warning):
                 styled = line((f"! {text}", "callout") if warning else text)
                 yield PanelView(prose("", styled), classes="text" if warning else "text spaced")
