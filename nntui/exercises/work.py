@@ -1,6 +1,7 @@
 """Holds a right function to how it should do its job. Steps are counted, and nothing is timed."""
 
 import dis
+import os
 import sys
 import tracemalloc
 from pathlib import Path
@@ -31,8 +32,7 @@ def work_of(function: Function, arguments: Arguments, folder: Path) -> Work:
     def trace(frame: FrameType, event: str, _: object) -> Any:
         nonlocal steps, held
         if event == "call":
-            name = frame.f_code.co_filename
-            if not name.startswith(home) or "site-packages" in name[len(home) :]:
+            if frame.f_code.co_filename.rpartition(os.sep)[0] != home:
                 return None
             ran[frame.f_code] = frame.f_globals
         now, peak = tracemalloc.get_traced_memory()
@@ -75,7 +75,7 @@ def sorting(function: Function, folder: Path) -> list[Block]:
             if (name := getattr(known.get(each.argval), "__name__", each.argval)) in SORTS:
                 line = each.positions and each.positions.lineno
                 place = f"Line {line} of {Path(code.co_filename).name}"
-                return [Paragraph(f"{place} uses {name}, which puts every row in order.")]
+                return [Paragraph(f"{place} uses {name}, which sorts.")]
     return _growth("steps", few.steps, many.steps, "Only k rows need to be picked out.")
 
 

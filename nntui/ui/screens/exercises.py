@@ -72,10 +72,10 @@ class ExercisesScreen(BaseScreen):
         return self.result is not None and self.result.state == "failed"
 
     def on_mount(self) -> None:
-        self.set_interval(WATCH_EVERY, self.watch_files)
+        self.set_interval(WATCH_EVERY, self._look_for_saves)
         self._check()
 
-    def watch_files(self) -> None:
+    def _look_for_saves(self) -> None:
         if self.is_active and (stamps := self.folder.stamps()) != self.stamps:
             self.stamps, self.results = stamps, {}
             self._check()

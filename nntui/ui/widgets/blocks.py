@@ -7,11 +7,12 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Digits
 
+from nntui.plots.chart import Chart
 from nntui.report.blocks import Block, Charts, Code, Figure, Figures, Heading, Paragraph, Table
 from nntui.ui.widgets.panel import PanelView
 from nntui.views.lines import line, verdict
 from nntui.views.pages import table_panel
-from nntui.views.panel import chart_panel, prose
+from nntui.views.panel import Panel, Scatter, chart_panel, prose
 
 
 def block_widgets(blocks: Sequence[Block]) -> Iterator[Widget]:
@@ -34,11 +35,17 @@ def block_widgets(blocks: Sequence[Block]) -> Iterator[Widget]:
                     yield Horizontal(*map(_card, figures[first : first + 2]), classes="cards")
             case Charts(charts, caption):
                 for first in range(0, len(charts), 2):
-                    panels = map(chart_panel, charts[first : first + 2])
+                    panels = map(_chart_panel, charts[first : first + 2])
                     views = [PanelView(panel, classes="boxed") for panel in panels]
                     flat = all(each.flat for each in charts[first : first + 2])
                     yield Horizontal(*views, classes="charts" + " flat" * flat)
                 yield PanelView(prose("", caption), classes="text")
+
+
+def _chart_panel(chart: Chart) -> Panel:
+    if not chart.flat:
+        return chart_panel(chart)
+    return Panel(chart.title, Scatter(chart, [each for each in chart.series if each.label]))
 
 
 def _card(figure: Figure) -> Widget:
