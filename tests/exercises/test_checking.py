@@ -33,6 +33,7 @@ IN_BULK = """
         scores = np.append(scores, np.divide(*nearest(far, same)))
         P[t, c] = np.mean(scores <= scores[-1])
     return P"""
+BY_ROW = "np.array([nearest(D[i, :n], y_train == y_train[i]) for i in range(n)]).T"
 AGAIN = "nearest(D[:n, :n], y_train[:, None] == y_train)"
 
 
@@ -69,6 +70,7 @@ def told(folder, name):
         ("average_false_p_value", "return P.mean()", "true labels' p-values"),
         ("efficient_p_values", SOLUTIONS["p_values"], "its work grows as n²"),
         ("efficient_p_values", IN_BULK.format(AGAIN), "its work grows as n²"),
+        ("efficient_p_values", IN_BULK.format(BY_ROW), "its work grows as n²"),
     ],
     ids=lambda each: each[:22],
 )
