@@ -111,6 +111,14 @@ class Hypothesis:
         return math.fsum(math.prod(map(share_hit, spreads, spans)) for spans in outcomes)
 
 
+class Partial(NamedTuple):
+    """Mistakes that reproduce only some of the numbers."""
+
+    numbers: tuple[Quantity, ...]
+    stack: Stack
+    confident: bool
+
+
 class Diagnosis(NamedTuple):
     hypothesis: Hypothesis
     guessed: bool  # whether its split is other than the plain reading of what was stated

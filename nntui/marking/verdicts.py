@@ -1,6 +1,6 @@
 """A verdict on each number of a submission, and the mark that they earn."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from nntui.assignment.quantities import Quantity
@@ -8,7 +8,7 @@ from nntui.assignment.setups import Setup, Stated
 from nntui.diagnosis.claims import Claim
 from nntui.diagnosis.differences import Differences
 from nntui.diagnosis.mistakes import Mistake, Stack, in_order
-from nntui.diagnosis.search import Diagnosis, Hypothesis, diagnose
+from nntui.diagnosis.search import Diagnosis, Hypothesis, Partial, diagnose
 from nntui.engine.shares import Share
 from nntui.errors import InputError
 from nntui.marking.submission import LIBRARY_ONLY, Doubt, Submission
@@ -41,6 +41,7 @@ class Marked:
     explanations: list[Stack]
     confident: bool
     examples: dict[Mistake, Example]  # for the likeliest explanation
+    partial_explanations: list[Partial] = field(default_factory=list)  # likeliest first
 
     def having(self, *verdicts: Verdict) -> list[Quantity]:
         return [number for number, each in self.numbers.items() if each.verdict in verdicts]
