@@ -32,6 +32,7 @@ from nntui.ui.screens.explorer import Explorer
 from nntui.ui.screens.resizing import LatestSizeScreen
 from nntui.ui.terminal import drawing_on_stdout
 from nntui.ui.theme import THEMES
+from nntui.ui.widgets.late_clicks import ignore_late_clicks
 from nntui.views.base import Place
 
 if TYPE_CHECKING:
@@ -72,6 +73,7 @@ class NnApp(App[str]):
 
     def __init__(self, first_screen: Callable[[], BaseScreen], saved: Saved | None = None) -> None:
         super().__init__()
+        ignore_late_clicks()
         self.first_screen, self.saved = first_screen, saved or Saved()
         self.drawing: Sandbox | None = None  # kept while the user is elsewhere
         self._question: Menu | None = None

@@ -1,6 +1,7 @@
 """Things that happen before the app has drawn what came before them."""
 
 import pytest
+from rich.style import Style
 from textual.events import Click, Key, MouseDown, Resize
 from textual.geometry import Size
 from textual.worker import WorkerFailed
@@ -136,4 +137,17 @@ async def test_a_click_on_a_widget_that_has_just_gone():
         digits._detach()  # as between its removal and the next layout
         await user.app.on_event(MouseDown(None, x, y, 0, 0, 1, False, False, False))
         digits._attach(user.app.screen)
+        assert user.app.is_running
+
+
+@pytest.mark.parametrize("key", ["d", "ctrl+p"])
+async def test_a_click_on_an_option_that_has_just_gone(key):
+    async with using(request_for()) as user:
+        await user.press(key)
+        options = user.app.screen.query_one("OptionList")
+        gone = Style.from_meta({"option": options.option_count})
+        options.post_message(
+            Click(options, *options.region.offset, 0, 0, 1, *[False] * 3, style=gone)
+        )
+        await user.settle()
         assert user.app.is_running
