@@ -14,7 +14,7 @@ from nntui.exercises import work, workings  # noqa: F401 - the workings register
 from nntui.exercises.catalogue import Exercise
 from nntui.exercises.result import Result, failed
 from nntui.exercises.stages import DAndS, ErrorRate, KNearest, Nearest, PValue, Ratio
-from nntui.methods.conformal.experiment import SETTINGS
+from nntui.methods.conformal.settings import SETTINGS
 from nntui.report.blocks import Block, Charts, Code, Heading, Paragraph
 from nntui.text import listing, printable, shortened
 
