@@ -4,6 +4,7 @@ import errno
 import math
 import os
 import stat
+from itertools import count
 from pathlib import Path
 
 from nntui.errors import InputError
@@ -47,20 +48,18 @@ def require_writable(path: Path) -> None:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
 
 
-def write_atomically(path: Path, text: str) -> None:
+def write_atomically(path: Path, content: str | bytes) -> None:
     """Write beside the target, then swap the finished file in."""
     require_writable(path)
     try:
         if path.exists() and not path.is_file():  # a device or a pipe cannot be swapped
-            path.write_text(text, encoding="utf-8")
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
             return
-        # Without a byte-order mark, Excel takes a CSV to be in the system's own code page.
-        marked = path.suffix.lower() == ".csv" and not text.isascii()
         target = path.resolve()
         draft = target.with_name(f".{target.name[:100]}.{os.getpid()}.tmp")
         try:
-            with draft.open("w", encoding="utf-8-sig" if marked else "utf-8", newline="") as file:
-                file.write(text)
+            with draft.open("wb") as file:
+                file.write(_encoded(path, content))
                 file.flush()
                 os.fsync(file.fileno())
             if target.exists():
@@ -70,3 +69,22 @@ def write_atomically(path: Path, text: str) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _encoded(path: Path, content: str | bytes) -> bytes:
+    if isinstance(content, bytes):
+        return content
+    # Without a byte-order mark, Excel takes a CSV to be in the system's own code page.
+    marked = path.suffix.lower() == ".csv" and not content.isascii()
+    return content.encode("utf-8-sig" if marked else "utf-8")
+
+
+def keep_older(path: Path, content: str | bytes) -> Path | None:
+    """Copy a file that differs from the content about to replace it, and say where to."""
+    if not path.is_file() or (older := path.read_bytes()) in (b"", _encoded(path, content)):
+        return None
+    copies = (path.with_name(f"{path.stem}.old{number}{path.suffix}") for number in count(1))
+    copy = next(each for each in copies if not os.path.lexists(each))
+    copy.touch(path.stat().st_mode)  # marks that were private stay so
+    write_atomically(copy, older)
+    return copy

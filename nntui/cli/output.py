@@ -35,14 +35,14 @@ output_option = click.Option(
 )
 
 
-def protect_inputs(output: Path | None, inputs: Iterable[Path]) -> None:
+def protect_inputs(output: Path | None, inputs: Iterable[Path], option: str = "--output") -> None:
     """Check --output before the work starts, so that no long run is wasted."""
     if output is None:
         return
     for each in inputs:
         with suppress(OSError):  # one of the two does not exist
             if each.samefile(output):
-                raise InputError(f"--output {output} would overwrite an input; choose another name")
+                raise InputError(f"{option} {output} would overwrite an input; choose another name")
     require_writable(output)
 
 

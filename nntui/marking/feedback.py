@@ -1,5 +1,6 @@
 """What to tell a student about their numbers."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from nntui.assignment.quantities import Quantity
@@ -16,7 +17,7 @@ from nntui.diagnosis.wording import (
     what_code_does,
 )
 from nntui.marking.verdicts import Marked
-from nntui.report.blocks import Paragraph, Table
+from nntui.report.blocks import Block, Paragraph, Table
 from nntui.text import listing
 
 
@@ -35,16 +36,15 @@ def feedback(marked: Marked) -> list[Paragraph | Table]:
     return blocks
 
 
-def feedback_lines(marked: Marked) -> list[str]:
-    return [
-        text
-        for block in feedback(marked)
-        for text in (
-            [block.text]
-            if isinstance(block, Paragraph)
-            else [f"For {purpose}, run: {command}" for purpose, command in block.rows]
-        )
-    ]
+def feedback_lines(blocks: Sequence[Block]) -> list[str]:
+    """For a cell or a page that wraps text by itself."""
+    lines = []
+    for block in blocks:
+        if isinstance(block, Paragraph):
+            lines.append(block.text)
+        elif isinstance(block, Table):
+            lines += [f"For {purpose}, run: {command}" for purpose, command in block.rows]
+    return lines
 
 
 def _titles(numbers: list[Quantity], singular: str, plural: str) -> str:

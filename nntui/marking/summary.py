@@ -2,173 +2,175 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from statistics import mean, median
 
-from nntui.assignment.file import default_assignment
+import numpy as np
+
 from nntui.assignment.quantities import Quantity
-from nntui.diagnosis.claims import Claim
-from nntui.diagnosis.mistakes import Mistake, ids, in_order
-from nntui.diagnosis.wording import SIGNS, exactly
-from nntui.marking.feedback import feedback, feedback_lines
-from nntui.marking.verdicts import Judgement, Marked
-from nntui.report.blocks import Block, Heading, Paragraph, Table
+from nntui.diagnosis.mistakes import Mistake, Stack, ids, in_order
+from nntui.diagnosis.wording import SIGNS, exactly, lesson_command
+from nntui.errors import InputError
+from nntui.marking import records
+from nntui.marking.grades import Graded
+from nntui.marking.pages import gradescope_results
+from nntui.marking.verdicts import Marked
+from nntui.plots.chart import Chart, Series
+from nntui.report.blocks import Block, Charts, Heading, Paragraph, Table
 from nntui.report.data import as_csv, as_json
-from nntui.report.summary import Record, as_document
-from nntui.text import counted
+from nntui.report.html import as_html, as_page, folded
+from nntui.report.summary import as_document
+from nntui.text import brief, counted, listing
 
-SPLIT_FIELDS = ("seed", "test_size", "stratify", "old_iris")
 MARK_COVERS = (
     "A suggested mark covers the numbers alone. Credit for the code and extra marks are the "
     "marker's."
 )
+BARS = 10
 
 
-def class_report(marks: Sequence[Marked], format: str) -> str:
-    if format == "json":
-        return as_json(
-            submissions=[_record(each) for each in marks],
-            commonest_mistakes=[{"id": m.id, "submissions": n} for m, n in commonest(marks)],
-            suggested_mark_covers=MARK_COVERS,
-        )
-    if format == "csv":
-        return as_csv([_row(each) for each in marks])
-    blocks = _overview(marks) if len(marks) > 1 else []
-    blocks += [block for each in marks for block in _details(each)]
-    return as_document(blocks + [Paragraph(MARK_COVERS)] * (len(marks) == 1), format)
+def class_report(grades: Sequence[Graded], format: str) -> str:
+    match format:
+        case "json":
+            return as_json(
+                submissions=[records.record(each) for each in grades],
+                commonest_mistakes=[{"id": m.id, "submissions": n} for m, n in commonest(grades)],
+                suggested_mark_covers=MARK_COVERS,
+            )
+        case "csv":
+            return as_csv([records.row(each) for each in grades])
+        case "html":
+            return _class_page(grades)
+        case "gradescope":
+            if len(grades) != 1:
+                raise InputError(f"Gradescope takes one submission, and these are {len(grades)}")
+            return gradescope_results(grades[0])
+    if len(grades) == 1:
+        return as_document([*_details(grades[0]), Paragraph(MARK_COVERS)], format)
+    details = [block for each in grades for block in _details(each)]
+    return as_document([_tally(grades), *_table(grades), *_mistakes(grades), *details], format)
 
 
-def commonest(marks: Sequence[Marked]) -> list[tuple[Mistake, int]]:
+def _class_page(grades: Sequence[Graded]) -> str:
+    """For the lecturer: the marks and what to teach again come first."""
+    overview = [_tally(grades), *_spread(grades), *_mistakes(grades), Heading("Students")]
+    details = (folded(_headline(each), _details(each)[1:]) for each in grades)
+    body = as_html([*overview, *_table(grades)]) + "".join(details)
+    return as_page(grades[0].assignment.title, body)
+
+
+def _sure_cause(marked: Marked) -> Stack:
+    if marked.explanations:
+        return marked.explanations[0] if marked.confident else frozenset()
+    return frozenset(
+        m for each in marked.partial_explanations if each.confident for m in each.stack
+    )
+
+
+def commonest(grades: Sequence[Graded]) -> list[tuple[Mistake, int]]:
     """Only confident diagnoses are counted."""
-    counts = Counter(m for each in marks if each.confident for m in in_order(each.explanations[0]))
-    return counts.most_common()
+    return Counter(m for each in grades for m in in_order(_sure_cause(each.marked))).most_common()
 
 
-def _seed(marked: Marked) -> int | None:
-    return next((setup.seed for setup in marked.setups.values()), None)
-
-
-def _found(claim: Claim) -> Record:
-    return {"claimed": claim.text, "source": claim.source or None}
-
-
-def _number(each: Judgement) -> Record:
-    return {
-        "claimed": each.claim.text if each.claim else None,
-        "expected": each.expected.value if each.expected else None,
-        "verdict": each.verdict,
-        "source": (each.claim and each.claim.source) or None,
-        "remark": each.remark or None,
-        "candidates": [_found(claim) for claim in each.candidates],
-    }
-
-
-def _record(marked: Marked) -> Record:
-    return {
-        "id": marked.submission.id,
-        "seed": _seed(marked),
-        "splits": {
-            name: {field: getattr(setup, field) for field in SPLIT_FIELDS}
-            | {"source": marked.submission.split_source(name) or None}
-            for name, setup in marked.setups.items()
-        },
-        "numbers": {number.column: _number(each) for number, each in marked.numbers.items()},
-        "explanations": [ids(stack) for stack in marked.explanations],
-        "confident": marked.confident,
-        "feedback": "\n".join(feedback_lines(marked)),
-        "suggested_mark": marked.suggested_mark,
-        "notes": marked.submission.notes,
-        "problem": marked.submission.problem or None,
-    }
-
-
-def _row(marked: Marked) -> Record:
-    row: Record = {
-        "id": marked.submission.id,
-        "seed": _seed(marked),
-        "suggested_mark": marked.suggested_mark,
-    }
-    for number, each in marked.numbers.items():
-        fields = _number(each)
-        for name in ("verdict", "claimed", "expected", "source"):
-            row[f"{number.column}_{name}"] = fields[name]
-    return row | {
-        "explanations": " or ".join(" + ".join(ids(stack)) for stack in marked.explanations),
-        "confident": marked.confident,
-        "feedback": "\n".join(feedback_lines(marked)),
-        "notes": " ".join(marked.submission.notes),
-    }
-
-
-def _mark(marked: Marked) -> str:
-    return "?" if marked.suggested_mark is None else f"{marked.suggested_mark:g}"
-
-
-def _cause(marked: Marked) -> str:
+def _cause(graded: Graded) -> str:
+    marked = graded.marked
     if marked.submission.problem:
         return "(could not be read)"
-    if not marked.explanations:
-        return "(no known mistake fits)" if marked.having("wrong") else ""
-    likeliest, *rivals = marked.explanations
-    doubt = f" (or {counted(len(rivals), 'other')})" if rivals else " (perhaps)"
-    return " + ".join(ids(likeliest)) + ("" if marked.confident else doubt)
+    if marked.explanations:
+        likeliest, *rivals = marked.explanations
+        doubt = f" (or {counted(len(rivals), 'other')})" if rivals else " (perhaps)"
+        return " + ".join(ids(likeliest)) + ("" if marked.confident else doubt)
+    if marked.partial_explanations:
+        return " + ".join(ids(marked.partial_explanations[0].stack)) + " (in part)"
+    if graded.open_flags:
+        return f"({', '.join(flag.name.replace('_', ' ') for flag in graded.open_flags)})"
+    return "(no known mistake fits)" if marked.having("wrong") else ""
 
 
-def _overview(marks: Sequence[Marked]) -> list[Block]:
-    names = {1: "1-NN", None: "false p", 3: "3-NN"}
-    asked = {number.k for each in marks if not each.submission.problem for number in each.asked}
-    shown = [k for k in names if k in asked]
-
-    def row(each: Marked) -> list[str]:
-        seed = _seed(each)
-        signs = [
-            " ".join(
-                SIGNS[each.numbers[number].verdict]
-                for number in default_assignment().numbers
-                if number.k == k
-            )
-            for k in shown
-        ]
-        who = each.submission.id + " *" * bool(each.submission.notes)
-        return [who, "" if seed is None else f"{seed:04d}", *signs, _mark(each), _cause(each)]
-
-    header = ["id", "seed", *(names[k] for k in shown), "mark", "consistent with"]
+def _tally(grades: Sequence[Graded]) -> Heading:
+    marks = [each.marked for each in grades]
     right = sum(each.having("correct") == each.asked for each in marks)
     wrong = sum(bool(each.having("wrong")) for each in marks)
-    unclear = sum(each.suggested_mark is None for each in marks)
-    key = "Each pair is iris, then ionosphere: ✓ correct, ✗ wrong, ? unclear, · missing."
-    key += " A * points to a note below." * any(each.submission.notes for each in marks)
-    blocks: list[Block] = [
-        Heading(
-            f"{counted(len(marks), 'submission')}: {right} all correct, {wrong} with a wrong "
-            f"number, {unclear} unclear"
-        ),
-        Table(header, [row(each) for each in marks], len(header)),
-        Paragraph(f"{key} {MARK_COVERS}"),
-    ]
-    if common := commonest(marks):
-        rows = [[mistake.id, mistake.lesson, str(count)] for mistake, count in common]
-        blocks += [Heading("Commonest mistakes"), Table(["mistake", "lesson", "students"], rows, 2)]
-    return blocks
+    unclear = sum(each.mark is None for each in grades)
+    return Heading(
+        f"{counted(len(marks), 'submission')}: {right} all correct, {wrong} with a wrong "
+        f"number, {unclear} unclear"
+    )
 
 
-def _details(marked: Marked) -> list[Block]:
+def _spread(grades: Sequence[Graded]) -> list[Block]:
+    if not (marks := [each.mark for each in grades if each.mark is not None]):
+        return []
+    most = grades[0].most
+    counts, edges = np.histogram(marks, BARS, (0, most))
+    bars = Series("bars", edges[:-1] + most / BARS / 2, counts, bar_width=0.9 * most / BARS)
+    chart = Chart("Marks", "mark", "students", [bars], (0, most), (0, counts.max()), whole_y=True)
+    middle = f"mean {brief(mean(marks), 1)}, median {brief(median(marks), 1)}"
+    return [Charts([chart], f"{counted(len(marks), 'mark')}: {middle}.")]
+
+
+def _mistakes(grades: Sequence[Graded]) -> list[Block]:
+    rows = [[m.id, lesson_command(m), str(count)] for m, count in commonest(grades)]
+    table = Table(["mistake", "lesson", "students"], rows, 2)
+    return [Heading("Commonest mistakes"), table] if rows else []
+
+
+def _for_marker(graded: Graded) -> list[str]:
+    submission = graded.marked.submission
+    unread = [f"{each.name} ({each.use})" for each in submission.files if each.use != "read"]
+    files = [f"Not read: {listing(unread)}."] * bool(unread)
+    return [*graded.attention, *submission.notes, *files]
+
+
+def _table(grades: Sequence[Graded]) -> list[Block]:
+    assignment, marks = grades[0].assignment, [each.marked for each in grades]
+    asked = {number.k for each in marks if not each.submission.problem for number in each.asked}
+    shown = [k for k in assignment.marks if k in asked]
+
+    def signs(marked: Marked, k: int | None) -> str:
+        numbers = (number for number in assignment.numbers if number.k == k)
+        return " ".join(SIGNS[marked.numbers[number].verdict] for number in numbers)
+
+    def row(graded: Graded) -> list[str]:
+        marked, seed = graded.marked, records.seed_of(graded.marked)
+        return [
+            marked.submission.id + " *" * bool(marked.submission.notes or graded.open_flags),
+            "" if seed is None else f"{seed:04d}",
+            *(signs(marked, k) for k in shown),
+            "?" if graded.mark is None else f"{graded.mark:g}",
+            _cause(graded),
+        ]
+
+    names = [f"{k}-NN" if k else "false p" for k in shown]
+    header, rows = ["id", "seed", *names, "mark", "consistent with"], [*map(row, grades)]
+    order = ", then ".join(assignment.datasets)
+    key = f"The signs are for {order}: ✓ correct, ✗ wrong, ? unclear, · missing."
+    key += " A * points to a note below." * any(each[0].endswith(" *") for each in rows)
+    decided = any(each.decisions.entries for each in grades)
+    covers = "The marks include the decisions in the book." if decided else MARK_COVERS
+    return [Table(header, rows, len(header)), Paragraph(f"{key} {covers}")]
+
+
+def _headline(graded: Graded) -> str:
+    splits = dict.fromkeys(setup.description() for setup in graded.marked.setups.values())
+    kind = "mark" if graded.decisions.entries else "suggested mark"
+    mark = f"no {kind}" if graded.mark is None else f"{kind} {graded.mark:g}"
+    return " · ".join(filter(None, [graded.marked.submission.id, *splits, mark]))
+
+
+def _details(graded: Graded) -> list[Block]:
+    marked, submission = graded.marked, graded.marked.submission
+
     def row(number: Quantity) -> list[str]:
         verdict, claim, expected, *_ = marked.numbers[number]
         said = [claim.text if claim else "", exactly(expected)]
         return [number.title, f"{SIGNS[verdict]} {verdict}", *said, claim.source if claim else ""]
 
-    submission = marked.submission
-    splits = dict.fromkeys(setup.description() for setup in marked.setups.values())
-    mark = (
-        "no suggested mark" if marked.suggested_mark is None else f"suggested mark {_mark(marked)}"
-    )
-    blocks: list[Block] = [Heading(" · ".join(filter(None, [submission.id, *splits, mark])))]
+    blocks: list[Block] = [Heading(_headline(graded))]
     if not submission.problem:
         rows = [["number", "verdict", "claimed", "expected", "found in"], *map(row, marked.asked)]
         width = 5 if any(each[4] for each in rows[1:]) else 4
         blocks.append(Table(rows[0][:width], [each[:width] for each in rows[1:]], width))
     if sources := [f"{n}, {at}" for n in marked.setups if (at := submission.split_source(n))]:
         blocks.append(Paragraph(f"Seed and split: {'; '.join(sources)}."))
-    blocks += feedback(marked)
-    return blocks + [
-        Paragraph(f"For the marker: {note}", warning=True) for note in submission.notes
-    ]
+    notes = [Paragraph(f"For the marker: {note}", warning=True) for note in _for_marker(graded)]
+    return [*blocks, *graded.feedback(), *notes]

@@ -23,6 +23,22 @@ def as_html(blocks: Sequence[Block]) -> str:
     return f'<div class="nntui {no_maths}" style="line-height:1.45">{body}</div>'
 
 
+def as_page(title: str, body: str) -> str:
+    """A whole file, which needs nothing else."""
+    style = "font-family:system-ui,sans-serif;max-width:62em;margin:2em auto;padding:0 1em"
+    return (
+        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width"><meta name="color-scheme" '
+        f'content="light dark"><title>{escape(title)}</title></head>\n<body style="{style}">'
+        f'<h1 style="font-size:1.4em">{escape(title)}</h1>\n{body}\n</body></html>\n'
+    )
+
+
+def folded(summary: str, blocks: Sequence[Block]) -> str:
+    """Blocks that show once their summary is clicked."""
+    return f"<details><summary>{escape(summary)}</summary>{as_html(blocks)}</details>\n"
+
+
 def _marked(text: str) -> str:
     """Escaped, with each tick and cross in its colour."""
     text = escape(text)

@@ -68,7 +68,8 @@ def test_labels_that_do_not_fit(labels, message):
 
 def report(nntui, *words):
     files = "--dataset", "train.csv", "--test-dataset", "test.csv"
-    assert "The test set is test.csv" in nntui(*words, *files, "--report", "--plots").out
+    text = nntui(*words, *files, "--report", "--plots").out
+    assert "The test set is test.csv" in text and "test-size=" not in text
     return json.loads(nntui(*words, *files, "--report", "--format=json", "--samples").out)["runs"][
         0
     ]

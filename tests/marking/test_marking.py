@@ -17,7 +17,7 @@ from nntui.diagnosis.claims import parse_claim
 from nntui.diagnosis.mistakes import MISTAKES, NO_MISTAKES, ids
 from nntui.diagnosis.working import EXACT, Working, possible_predictions
 from nntui.marking import sources
-from nntui.marking.feedback import feedback_lines
+from nntui.marking.feedback import feedback, feedback_lines
 from nntui.marking.sheets import submission_of
 from nntui.marking.verdicts import mark
 from nntui.methods.conformal.experiment import run
@@ -39,7 +39,7 @@ def verdicts(result):
 
 
 def told(result):
-    return " ".join(feedback_lines(result))
+    return " ".join(feedback_lines(feedback(result)))
 
 
 @pytest.fixture
@@ -210,7 +210,7 @@ def test_the_suggested_mark(more, expected):
 
 def test_the_feedback_opens_a_sample_that_the_mistake_changes():
     result = marked(four_numbers(1101, ["stale_scores"]))
-    command = shlex.split(feedback_lines(result)[-1].split("run: ")[1])
+    command = shlex.split(feedback_lines(feedback(result))[-1].split("run: ")[1])
     assert command[:-1] == ["nntui", "--dataset", "iris", "--seed", "1101", "--sample"]
     right, stale = Student("iris", 1101), Student("iris", 1101, ["stale_scores"])
     at = int(command[-1]) - 1
@@ -315,5 +315,5 @@ def test_students_text_stays_text(nntui, tmp_path):
 def test_the_class_report_counts_the_commonest_mistakes(nntui):
     text = " ".join(nntui("mark", CLAIMS).out.split())
     assert "29 submissions: 6 all correct, 23 with a wrong number" in text
-    assert "students stale_scores p-values 3" in text
+    assert "students stale_scores nntui lessons open p-values 3" in text
     assert "covers the numbers alone" in text

@@ -27,9 +27,7 @@ def read_source(path: Path) -> Source:
     content = _content(path)
     if content.startswith(_WORKBOOK_STARTS):
         return _workbook(path, content)
-    text = decoded(content)
-    if text is None or "\0" in text:
-        raise InputError(f"{path} is not text in UTF-8, marked UTF-16 or Windows-1252; {_SAVE_AS}")
+    text = _text(path, content, _SAVE_AS)
     lines = _lines(text.rstrip("\x1a"))  # old DOS programs end a file with this code
     if len(lines) > limits.MOST_LINES:
         raise limits.too_many(path, limits.MOST_ROWS, "rows")
@@ -38,6 +36,17 @@ def read_source(path: Path) -> Source:
     if arff.is_arff(lines):
         return Source(arff.as_table(path, lines), "\t", has_header=True)
     return Source(lines)
+
+
+def read_text(path: Path) -> str:
+    return _text(path, _content(path), "save it as CSV")
+
+
+def _text(path: Path, content: bytes, remedy: str) -> str:
+    text = decoded(content)
+    if text is None or "\0" in text:
+        raise InputError(f"{path} is not text in UTF-8, marked UTF-16 or Windows-1252; {remedy}")
+    return text
 
 
 def _lines(text: str) -> list[str]:
