@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from html import escape
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,7 +34,10 @@ class Worksheet(NamedTuple):
 
 def read_worksheet(path: Path) -> Worksheet:
     """Every cell stays as it is written, which the reader of tables does not promise."""
-    text, problem = read_text(path), f"{path} is not a Moodle worksheet; {DOWNLOAD}"
+    text, problem = (
+        read_text(path),
+        f"{path} is not a Moodle worksheet, with the identifiers first; {DOWNLOAD}",
+    )
     csv.field_size_limit(max(len(text), csv.field_size_limit()))  # online text can be long
     for separator in ",;\t":
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
@@ -43,9 +47,10 @@ def read_worksheet(path: Path) -> Worksheet:
             if reader.line_num > 1:
                 problem = f"{path} has a stray quote at or above line {reader.line_num}; {DOWNLOAD}"
             continue
-        students = (at for at, row in enumerate(rows) if len(row) > 2 and _number(row))
-        if (first := next(students, 0)) and len(rows[first - 1]) > 2:
-            return _columns(path, rows[first - 1 :])
+        above = [*takewhile(lambda row: not _number(row), rows)]
+        header = max(above, key=lambda row: sum(map(bool, row)), default=[])  # not a title
+        if len(header) > 2 and len(above) < len(rows):
+            return _columns(path, rows[rows.index(header) :])
     raise InputError(problem)
 
 

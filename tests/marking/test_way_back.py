@@ -80,6 +80,14 @@ def test_only_grades_and_feedback_are_filled_in(nntui, form, grades):
     assert "Undecided, so left as they are (1): Participant 103." in told
 
 
+def test_rows_around_the_header_do_not_hide_it(nntui):
+    before = worksheet()
+    header, rest = Path("sheet.csv").read_text("utf-8-sig").split("\n", 1)
+    Path("sheet.csv").write_text(f"Term 1,,,\n\n{header}\n,,,points,points\n{rest}", "utf-8")
+    after = fill(nntui)[0]
+    assert (after[0], after[2][3]) == (before[0], "20.00")
+
+
 def test_what_was_typed_into_moodle_is_kept_until_the_marker_decides(nntui):
     before = worksheet(given={101: ("", "See me"), 102: ("15.00", ""), 103: ("9.00", "Good")})
     after, told = fill(nntui)
