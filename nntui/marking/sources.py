@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
+from nntui.assignment.file import default_assignment
 from nntui.datasets.reader.limits import MEGABYTE
 from nntui.diagnosis.program import unchanged
 from nntui.errors import InputError
@@ -122,6 +123,7 @@ def _batch(path: Path, entries: list[Entry]) -> list[Pending]:
 
 
 def _read(id: str, entry: Entry) -> Submission:
+    from nntui.marking.cells import read_notebook
     from nntui.marking.notebook.reader import submission_from
 
     id = printable(id)
@@ -132,4 +134,8 @@ def _read(id: str, entry: Entry) -> Submission:
             content = file.read(LARGEST_NOTEBOOK)
     except _UNREADABLE:
         return Submission(id, problem="the file cannot be opened: it is damaged, locked or gone")
-    return submission_from(id, content)
+    try:
+        cells = read_notebook(content)
+    except InputError as error:
+        return Submission(id, problem=str(error))
+    return submission_from(id, {entry.name.name: cells}, default_assignment())

@@ -2,10 +2,10 @@
 
 from nntui.assignment.file import default_assignment
 from nntui.assignment.quantities import Quantity
+from nntui.assignment.scheme import Assignment
 from nntui.assignment.setups import Stated
 from nntui.diagnosis.claims import FALSE_P_UNIT, NOISE, Claim
-from nntui.errors import InputError
-from nntui.marking.cells import read_notebook
+from nntui.marking.cells import Cell
 from nntui.marking.notebook.findings import Finding, Reader
 from nntui.marking.notebook.values import ANY_K, Origin
 from nntui.marking.notebook.vocabulary import ACCURACY, FALSE_P
@@ -16,14 +16,12 @@ from nntui.text import listing
 MOST_CANDIDATES, MOST_COMPARED = 8, 200
 
 
-def submission_from(id: str, content: bytes) -> Submission:
+def submission_from(id: str, notebooks: dict[str, list[Cell]], assignment: Assignment) -> Submission:
     try:
-        reader = Reader(read_notebook(content))
-    except InputError as error:
-        return Submission(id, problem=str(error))
+        reader = Reader([cell for cells in notebooks.values() for cell in cells])
     except RecursionError:
         return Submission(id, problem="its code is nested too deeply to follow")
-    submission = Submission(id)
+    submission = Submission(id, assignment=assignment, notebooks=notebooks)
     for name, place in reader.tracer.library_uses.items():
         submission.notes.append(f"It uses a library's {name} in {place}, perhaps only to compare.")
     about = {
