@@ -1,47 +1,62 @@
 """The results in a notebook's outputs and Markdown, each told by its context, not its value."""
 
+import ast
 import re
-from collections import defaultdict
-from collections.abc import Iterator
 from typing import NamedTuple
 
+from nntui.assignment.scheme import Assignment
 from nntui.diagnosis.claims import Claim
 from nntui.marking.cells import Cell, Line
+from nntui.marking.notebook.literals import Literals
+from nntui.marking.notebook.prints import unknowns, values_behind
 from nntui.marking.notebook.rows import RULE, read_lines
 from nntui.marking.notebook.sentences import Reading
-from nntui.marking.notebook.tracing import Tracer, parse
-from nntui.marking.notebook.values import UNKNOWN, Origin, Value, merged
-from nntui.marking.notebook.vocabulary import RESULTS, Meaning, named
+from nntui.marking.notebook.syntax import parse
+from nntui.marking.notebook.tracing import Tracer
+from nntui.marking.notebook.values import Origin, Value, merged, only
+from nntui.marking.notebook.vocabulary import BOTH, RESULTS, Meaning, named
 
 _HEADING = re.compile(r" {0,3}(#{1,6})(.*)|<h([1-6])>(.*)|\*\*([^*]+)\*\*:? *$")
 _NUMBERING = re.compile(r"^([#* ]*)[1-9]\d?(?:\.\d\d?)+[.):]? (?=[A-Z])")
-_WORDS = re.compile(r"[^\W\d_]{2,}")
-# The shares of the marks, as they stand in a pasted brief.
-_WEIGHT = re.compile(r"[(\[](?:65|35|20) ?%[)\]]")
+_OWN_METHOD = re.compile(
+    r"(?i)\*\* ?(?:2|0?\.5)|sqrt|norm\(|dist|square|einsum|pow|argsort|argpartition|euclid|%run"
+)
 
 
 class Finding(NamedTuple):
     claim: Claim
     meaning: Meaning
-    in_output: bool
+    in_output: bool  # and computed, not typed into the code
     origins: frozenset[Origin]
+    notebook: str
 
-
-class Template(NamedTuple):
-    """One line that the code prints: its fixed words, and the values between them."""
-
-    words: frozenset[str]
-    values: list[Value]
+    @property
+    def computed_on(self) -> str:
+        """The data set whose split the code takes it from, whatever its label says."""
+        return only(frozenset(only(origin.datasets) for origin in self.origins))
 
 
 class Reader:
     """Reads the cells in order, keeping track of the headings above each."""
 
-    def __init__(self, cells: list[Cell]) -> None:
-        self.tracer = Tracer()
+    def __init__(
+        self, name: str, cells: list[Cell], assignment: Assignment, is_alone: bool
+    ) -> None:
+        self.name, self._prefix = name, "" if is_alone else f"{name}, "
+        self.tracer = Tracer(self.place)
         self.findings: list[Finding] = []
         self.unlabelled: list[Finding] = []  # numbers that nothing says the quantity of
         self.shown: list[Claim] = []  # every number in an output, whatever it means
+        self.typed: list[Claim] = []  # those that the code only spells out
+        self.unparsed: list[Cell] = []
+        self.unshown: list[tuple[Meaning, str]] = []  # results that cells with no output would show
+        code = [cell for cell in cells if cell.is_code and cell.code]
+        self.is_cleared = bool(code) and not any(cell.lines for cell in code)
+        self.has_own_method = False  # whether any code looks like measuring distances
+        self._literals = Literals()
+        # The shares of the marks, as they stand in a pasted brief.
+        weights = "|".join(f"{each:g}" for each in assignment.marks.values())
+        self._weight = re.compile(rf"[(\[](?:{weights}) ?%[)\]]")
         self._headings: dict[int, Meaning] = {}  # by level
         for cell in cells:
             if cell.is_code:
@@ -50,18 +65,23 @@ class Reader:
                 self._markdown(cell)
         self.tracer.read_uncalled()
 
+    def place(self, cell: int) -> str:
+        return f"{self._prefix}cell {cell}"
+
     @property
     def _section(self) -> Meaning:
         return Meaning().otherwise(*reversed(self._headings.values()))
 
     def _enter(self, level: int, meaning: Meaning) -> None:
+        is_title = not self._headings and level == 1  # it names the topic, not a result's method
+        meaning = meaning._replace(method="") if is_title or meaning.method == BOTH else meaning
         self._headings = {at: each for at, each in self._headings.items() if at < level}
         self._headings[level] = meaning
 
     def _markdown(self, cell: Cell) -> None:
         label = earlier = Meaning()
         lines = [
-            line._replace(text=_WEIGHT.sub("", _NUMBERING.sub(r"\1", line.text)))
+            line._replace(text=self._weight.sub("", _NUMBERING.sub(r"\1", line.text)))
             for line in cell.lines
         ]
         for line, found in read_lines(lines):
@@ -72,7 +92,7 @@ class Reader:
             for reading in (each for each in found if each.announced):
                 around = label.otherwise(earlier, self._section)
                 meaning = reading.meaning.otherwise(_offered(around, reading))
-                self._add(reading, meaning, f"cell {cell.number}, Markdown line {line.number}")
+                self._add(reading, meaning, cell, f"Markdown line {line.number}")
             if line.text.strip() and not found:
                 is_label = line.text.rstrip("* ").endswith(":") or len(line.text) < 40
                 label = said if is_label else Meaning()
@@ -83,22 +103,30 @@ class Reader:
     def _code(self, cell: Cell) -> None:
         tree = parse(cell.code)
         printed, last = self.tracer.read(tree, cell.number) if tree else ([], Value())
-        behind = _values_behind([line for line in cell.lines if not line.is_value], printed)
+        if tree is None:
+            self.unparsed.append(cell)
+        self._literals.read(tree or ast.Module([], []))
+        self.has_own_method |= any(_OWN_METHOD.search(line.split("#")[0]) for line in cell.code)
+        if not cell.lines:
+            self._note_unshown(cell, printed)
+        behind = values_behind([line for line in cell.lines if not line.is_value], printed)
         names = {*re.findall(r"\w+", "\n".join(cell.code))}
         mentioned = {named(name).dataset for name in names} - {""}
         of_cell = Meaning(mentioned.pop() if len(mentioned) == 1 else "")
         around = of_cell.otherwise(self._section._replace(library=""))
         above = previous = Meaning()  # what the lines so far announced, and the last of them alone
         for line, found in read_lines(cell.lines):
-            values = _unknowns(last.pieces()) if line.is_value else behind.get(line.number, [])
+            values = unknowns(last.pieces()) if line.is_value else behind.get(line.number, [])
             for index, reading in enumerate(found):
                 value = values[index] if len(values) == len(found) else merged(values)
                 far = above.otherwise(around)
                 meaning = reading.meaning.otherwise(
                     _offered(previous, reading), value.meaning, _offered(far, reading)
                 )
-                self.shown += reading.claims
-                self._add(reading, meaning, f"cell {cell.number}, output line {line.number}", value)
+                is_typed = all(self._literals.spell_out(each, value) for each in reading.claims)
+                (self.typed if is_typed else self.shown).extend(reading.claims)
+                computed = None if is_typed else value
+                self._add(reading, meaning, cell, f"output line {line.number}", computed)
             if not RULE.fullmatch(line.text):
                 said = named(line.text)
                 is_label = not found and not re.search(r"\(\d+,|: *\d|\[", line.text)
@@ -110,12 +138,26 @@ class Reader:
                 if said.is_setting:  # "Significance level: 0.05" holds for the lines below
                     above = above._replace(variant=said.variant)
 
+    def _note_unshown(self, cell: Cell, printed: list[Value]) -> None:
+        for pieces in (each.pieces() for each in printed):
+            label = " ".join(each.constant for each in pieces if isinstance(each.constant, str))
+            meaning = named(label).otherwise(merged(unknowns(pieces)).meaning)
+            if meaning.quantity in RESULTS:
+                self.unshown.append((meaning, self.place(cell.number)))
+
     def _add(
-        self, reading: Reading, meaning: Meaning, source: str, value: Value | None = None
+        self, reading: Reading, meaning: Meaning, cell: Cell, line: str, value: Value | None = None
     ) -> None:
         origins = value.origins if value else frozenset()
+        source, at = f"{self.place(cell.number)}, {line}", (self.name, cell.number)
         found = [
-            Finding(claim._replace(source=source), meaning, value is not None, origins)
+            Finding(
+                claim._replace(source=source, cell=at),
+                meaning,
+                value is not None,
+                origins,
+                self.name,
+            )
             for claim in reading.claims
             if claim.value <= 1
         ]
@@ -128,51 +170,3 @@ class Reader:
 def _offered(context: Meaning, reading: Reading) -> Meaning:
     """A number with an unknown label of its own does not take the quantity named further up."""
     return context if reading.bare else context._replace(quantity="")
-
-
-def _unknowns(pieces: list[Value]) -> list[Value]:
-    return [
-        piece for piece in pieces if piece.constant is UNKNOWN or isinstance(piece.constant, float)
-    ]
-
-
-def _templates(printed: Value) -> Iterator[Template]:
-    words: set[str] = set()
-    values: list[Value] = []
-    for piece in printed.pieces():
-        if not isinstance(piece.constant, str):
-            values += _unknowns([piece])
-            continue
-        *ended, rest = piece.constant.split("\n")
-        for text in ended:
-            yield Template(frozenset(words | {*_WORDS.findall(text)}), values)
-            words, values = set(), []
-        words |= {*_WORDS.findall(rest)}
-    yield Template(frozenset(words), values)
-
-
-def _values_behind(lines: list[Line], printed: list[Value]) -> dict[int, list[Value]]:
-    """By line number, the values that each line shows. Lines and `print` calls pair up by words."""
-    templates: dict[frozenset[str], list[list[Value]]] = defaultdict(list)
-    for each in printed[:200]:
-        for words, values in _templates(each):
-            if values:
-                templates[words].append(values)
-    alike: dict[frozenset[str], list[int]] = defaultdict(list)
-    for line in lines:
-        present = {*_WORDS.findall(line.text)}
-        fitting = [words for words in templates if words <= present and (words or not present)]
-        if fitting and re.search(r"[\d…]", line.text):
-            alike[max(fitting, key=len)].append(line.number)
-    behind: dict[int, list[Value]] = {}
-    for words, numbers in alike.items():
-        calls = templates[words]
-        if len(calls) == 1:
-            calls = calls * len(numbers)
-        elif len(calls) != len(numbers):  # a loop printed some, so only what all share holds
-            every = [value for values in calls for value in values]
-            agreed = len({value.quantity for value in every}) == 1
-            shared = merged(every) if agreed else merged(every)._replace(quantity="")
-            calls = [[shared]] * len(numbers)
-        behind |= dict(zip(numbers, calls, strict=True))
-    return behind

@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from nntui.marking.notebook.values import ANY_K, UNKNOWN, Value, formatted, merged, sequence
-from nntui.marking.notebook.vocabulary import ACCURACY, ERROR
+from nntui.marking.notebook.vocabulary import ACCURACY, CONFORMAL, ERROR, NEAREST
 
 K_NAME = re.compile(r"(?i)k|k_?val\w*|\w*neighbou?rs|n_?nearest")
 KEEPS_MEANING = {"round", "around", "float", "str", "mean", "average", "sum", "format", "item"}
@@ -63,4 +63,8 @@ def built_in(name: str, owner: Value, arguments: list[Value], otherwise: Value) 
         return sequence(map(sequence, zip(*(each.items for each in arguments), strict=False)))
     if name == "int" and isinstance(first, str) and re.fullmatch(r"[0-9]{1,10}", first):
         return Value(int(first))
+    if name in ("argmax", "idxmax") and otherwise.from_p_values:
+        otherwise = otherwise._replace(methods=frozenset([CONFORMAL]))
+    elif name in ("argmin", "argsort") and not otherwise.from_p_values:
+        otherwise = otherwise._replace(methods=frozenset([NEAREST]))
     return otherwise if name in KEEPS_MEANING else otherwise._replace(quantity="").called(name)

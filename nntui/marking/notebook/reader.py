@@ -1,187 +1,125 @@
-"""A notebook as a submission: one split for each data set, and one claim for each number."""
+"""Notebooks as a submission: one split for each data set, and one claim for each number."""
 
-from nntui.assignment.file import default_assignment
+import re
+
 from nntui.assignment.quantities import Quantity
 from nntui.assignment.scheme import Assignment
 from nntui.assignment.setups import Stated
-from nntui.diagnosis.claims import FALSE_P_UNIT, NOISE, Claim
+from nntui.diagnosis.claims import Claim
 from nntui.marking.cells import Cell
+from nntui.marking.notebook.choice import MOST_COMPARED, about, answer, distinct, main_results
 from nntui.marking.notebook.findings import Finding, Reader
-from nntui.marking.notebook.values import ANY_K, Origin
-from nntui.marking.notebook.vocabulary import ACCURACY, FALSE_P
+from nntui.marking.notebook.flags import add_flags
+from nntui.marking.notebook.splits import Splits
+from nntui.marking.notebook.values import ANY_K
+from nntui.marking.notebook.vocabulary import words_of
 from nntui.marking.submission import Doubt, Submission
-from nntui.runs import BIRTHDAYS
-from nntui.text import listing
 
-MOST_CANDIDATES, MOST_COMPARED = 8, 200
+_SPLITTING = re.compile(r"(?i)train_test_split\(|random_state|seed|birth")
 
 
-def submission_from(id: str, notebooks: dict[str, list[Cell]], assignment: Assignment) -> Submission:
-    try:
-        reader = Reader([cell for cells in notebooks.values() for cell in cells])
-    except RecursionError:
-        return Submission(id, problem="its code is nested too deeply to follow")
+def submission_from(
+    id: str, notebooks: dict[str, list[Cell]], assignment: Assignment
+) -> Submission:
+    """`notebooks` are all of one student's, by file name."""
     submission = Submission(id, assignment=assignment, notebooks=notebooks)
-    for name, place in reader.tracer.library_uses.items():
-        submission.notes.append(f"It uses a library's {name} in {place}, perhaps only to compare.")
-    about = {
-        number: _about(number, reader.findings, number.dataset)
-        for number in default_assignment().numbers
+    try:
+        with words_of(assignment):
+            readers = [
+                Reader(name, cells, assignment, is_alone=len(notebooks) == 1)
+                for name, cells in notebooks.items()
+            ]
+    except RecursionError:
+        submission.problem = "its code is nested too deeply to follow"
+        return submission
+    findings = _relabelled(submission, [each for reader in readers for each in reader.findings])
+    for dataset in assignment.datasets:
+        _read_dataset(dataset, submission, findings, readers)
+    submission.claims = {
+        number: claim
+        for number in assignment.numbers
+        if (claim := submission.claims.get(number) or _overlooked(number, submission, readers))
     }
-    for dataset in [*default_assignment().datasets]:
-        results = [
-            each
-            for number in default_assignment().numbers
-            if number.dataset == dataset
-            for each in about[number]
-        ]
-        submission.splits[dataset] = _split(dataset, results, reader.tracer.origins)
-    for number in default_assignment().numbers:
-        if claim := _claim(number, about[number], submission, reader):
-            submission.claims[number] = claim
-    submission.claims |= _overlooked(submission, reader)
-    typed = [
-        f"{number.title} ({claim.source})"
-        for number, claim in submission.claims.items()
-        if isinstance(claim, Claim) and not _is_backed(claim, reader.shown)
-    ]
-    if typed:
-        submission.notes.append(f"Only in Markdown, with no output behind it: {listing(typed)}.")
+    add_flags(submission, readers)
     return submission
 
 
-def _is_backed(claim: Claim, shown: list[Claim]) -> bool:
-    """Whether some output gives this number, or its accuracy, with at least these digits."""
-    finest = 2 * (claim.unit or FALSE_P_UNIT)  # a fraction is backed by four decimals
-    forms = (form for each in shown for form in (each, each.complement()))
-    return any(
-        abs(form.value - claim.value) < NOISE or (claim.same_as(form) and form.unit < finest)
-        for form in forms
+def _relabelled(submission: Submission, findings: list[Finding]) -> list[Finding]:
+    """A label was pasted if its data set has another result, and that of the code has none."""
+    moved = {}
+    for number in submission.assignment.numbers:
+        found = about(number, findings)
+        for dataset in sorted({each.computed_on for each in found} - {"", number.dataset}):
+            pasted = [each for each in found if each.computed_on == dataset]
+            theirs = about(number._replace(dataset=dataset), findings)
+            if any(each.computed_on == number.dataset for each in found) and not any(
+                each.in_output for each in theirs
+            ):
+                moved |= {each: each.meaning._replace(dataset=dataset) for each in pasted}
+                submission.notes.append(
+                    f"The {number.what} in {pasted[0].claim.source} is labelled {number.dataset}, "
+                    f"but the code computes it on {dataset}, so it is read as that."
+                )
+    return [each._replace(meaning=moved.get(each, each.meaning)) for each in findings]
+
+
+def _read_dataset(
+    dataset: str, submission: Submission, findings: list[Finding], readers: list[Reader]
+) -> None:
+    assignment = submission.assignment
+    results = {n: main_results(n, findings) for n in assignment.numbers if n.dataset == dataset}
+    splits = Splits(dataset, assignment)
+    split = splits.main(
+        [each for found in results.values() for each in found],
+        [origin for reader in readers for origin in reader.tracer.origins],
     )
+    for reader in readers:
+        for cell in reader.unparsed:
+            if any(map(_SPLITTING.search, cell.code)):
+                split = Doubt(f"{reader.place(cell.number)} may set the split, and cannot be read")
+    submission.splits[dataset] = split
+    for number, found in results.items():
+        own = [each for each in found if each.computed_on in ("", dataset)]
+        on_split = [e for e in own if not isinstance(split, Stated) or splits.is_behind(split, e)]
+        if on_split:
+            submission.claims[number] = answer(on_split, findings)
+        elif found:
+            why = "another split than the rest" if own else f"{found[0].computed_on}, not {dataset}"
+            submission.claims[number] = Doubt(f"it comes from {why}", distinct(found))
 
 
-def _overlooked(submission: Submission, reader: Reader) -> dict[Quantity, Doubt]:
-    """A number that may stand under an unknown label is left to the marker, not called missing."""
-    tried = {number.k for number in submission.claims} or {None}
-    taken = [form for each in reader.findings for form in (each.claim, each.claim.complement())]
-    taken = taken[-MOST_COMPARED:]
-    loose = [
+def _overlooked(number: Quantity, submission: Submission, readers: list[Reader]) -> Doubt | None:
+    """A number that may be there, though it was not found, is left to the marker."""
+    findings = [each for reader in readers for each in reader.findings]
+    named = [each.claim for each in findings if each.meaning.dataset][-MOST_COMPARED:]
+    nameless = distinct(main_results(number._replace(dataset=""), findings))
+    if loose := [claim for claim in nameless if not _is_taken(claim, named)]:
+        return Doubt("the notebook does not say which data set this is for", (*loose,))
+    for other, claim in submission.claims.items():
+        if other.k == number.k and isinstance(claim, Doubt) and len(claim.candidates) > 1:
+            return Doubt(f"it may stand under the label of {other.dataset}", claim.candidates)
+    is_due = number in submission.assignment.asked(submission.claims)
+    taken = [each.claim for each in findings[-MOST_COMPARED:]]
+    found = [
         each
+        for reader in readers
         for each in reader.unlabelled[-MOST_COMPARED:]
-        if not any(map(each.claim.same_as, taken))
+        if each.meaning.dataset == number.dataset
+        and (each.meaning.k == str(number.k) if each.meaning.k and number.k else is_due)
+        and not _is_taken(each.claim, taken)
     ]
-    swept = [each for each in reader.findings if each.meaning.k == ANY_K]
-    doubts = {}
-    for number in default_assignment().numbers:
-        is_due = number.k in {1, *tried}
-        found = [
-            each
-            for each in loose
-            if each.meaning.dataset == number.dataset
-            and (each.meaning.k == str(number.k) if each.meaning.k else is_due)
+    if number.k and is_due:
+        found += [
+            e for e in findings if (e.meaning.dataset, e.meaning.k) == (number.dataset, ANY_K)
         ]
-        if number.k == 1:
-            found += [each for each in swept if each.meaning.dataset == number.dataset]
-        if found and number not in submission.claims:
-            doubts[number] = Doubt("it may be a number with no known label", (*_distinct(found),))
-    return doubts
+    if found:
+        return Doubt("it may be a number with no known label", distinct(found))
+    for reader in readers if is_due else ():
+        for meaning, place in reader.unshown:
+            if meaning.dataset in ("", number.dataset) and meaning.is_error == bool(number.k):
+                return Doubt(f"the code in {place} would show it, but has no output")
+    return None
 
 
-def _about(number: Quantity, findings: list[Finding], dataset: str) -> list[Finding]:
-    """What the notebook gives for a number.
-
-    A library's result, or a further experiment's, counts only if it stands alone.
-    """
-
-    def is_about(finding: Finding) -> bool:
-        meaning = finding.meaning
-        k = None if meaning.quantity == FALSE_P else meaning.k or "1"
-        return meaning.dataset == dataset and k == (number.k and str(number.k))
-
-    found = [each for each in findings if is_about(each)]
-    standard = [each for each in found if not each.meaning.is_variant]
-    found = standard if standard or number.k == 3 else found
-    own = [each for each in found if each.meaning.library != "yes"]
-    # Beside results of the student's own, a library's 3-NN is no attempt at the easier option.
-    only_compares = number.k == 3 and any(each.meaning.library != "yes" for each in findings)
-    return own if own or only_compares else found
-
-
-def _splits(dataset: str, origins: list[Origin]) -> list[Stated | Doubt]:
-    """The distinct splits of a data set. One whose data are not known may be of either."""
-    own = [each.split for each in origins if dataset in each.datasets]
-    splits = own or [each.split for each in origins if not each.datasets]
-    return list({_identity(each): each for each in reversed(splits)}.values())[::-1]
-
-
-def _identity(split: Stated | Doubt) -> object:
-    return split._replace(source="") if isinstance(split, Stated) else split
-
-
-def _split(dataset: str, results: list[Finding], origins: list[Origin]) -> Stated | Doubt:
-    behind = sorted(
-        {origin for each in results for origin in each.origins}, key=lambda o: repr(o.split)
-    )
-    splits = _splits(dataset, behind) or _splits(dataset, origins)
-    stated = [each for each in splits if isinstance(each, Stated)]
-    # Other seeds beside a birthday are further experiments.
-    chosen = [each for each in stated if each.seed in BIRTHDAYS] or splits
-    if len(chosen) == 1 or (chosen and not stated):
-        return chosen[0]
-    if not chosen:
-        return Doubt("no seeded train_test_split was found, so the split may be hand-made")
-    ways = [
-        f"{each.setups()[0].description()} ({each.source})"
-        if isinstance(each, Stated)
-        else each.reason
-        for each in chosen
-    ]
-    return Doubt(f"{dataset} is split in more than one way: {listing(ways, most=4)}")
-
-
-def _claim(
-    number: Quantity, found: list[Finding], submission: Submission, reader: Reader
-) -> Claim | Doubt | None:
-    if not found:
-        nameless = _distinct(_about(number, reader.findings, ""))
-        taken = _distinct(
-            [
-                each
-                for name in [*default_assignment().datasets]
-                for each in _about(number, reader.findings, name)
-            ]
-        )
-        loose = [claim for claim in nameless if not any(map(claim.same_as, taken))]
-        why = "the notebook does not say which data set this is for"
-        return Doubt(why, (*loose,)) if loose else None
-    if found[0].meaning.is_variant:
-        return Doubt("it seems to come from a variant of the method", (*_distinct(found),))
-    split = submission.splits[number.dataset]
-    if isinstance(split, Stated):
-
-        def is_on_split(finding: Finding) -> bool:
-            splits = _splits(number.dataset, list(finding.origins))
-            return not splits or _identity(split) in map(_identity, splits)
-
-        if not (on_split := [each for each in found if is_on_split(each)]):
-            return Doubt("it comes from another split than the rest", (*_distinct(found),))
-        found = on_split
-    claims = _distinct(found)
-    return claims[0] if len(claims) == 1 else Doubt("the notebook gives several values", (*claims,))
-
-
-def _distinct(found: list[Finding]) -> list[Claim]:
-    """One claim for each value: the form with the most digits, and then an output's."""
-    rates = [each for each in found if each.meaning.quantity != ACCURACY]
-    # An accuracy stands in only where no error rate is stated as firmly.
-    accuracies = [
-        each._replace(claim=each.claim.complement())
-        for each in found
-        if each.meaning.quantity == ACCURACY
-        and not any(rate.in_output >= each.in_output for rate in rates)
-    ]
-    claims: list[Claim] = []
-    for each in sorted(rates + accuracies, key=lambda each: (each.claim.unit, not each.in_output)):
-        if len(claims) < MOST_CANDIDATES and not any(map(each.claim.same_as, claims)):
-            claims.append(each.claim)
-    return claims
+def _is_taken(claim: Claim, taken: list[Claim]) -> bool:
+    return any(claim.same_as(form) for each in taken for form in (each, each.complement()))

@@ -5,7 +5,7 @@ It finds how each data set is split, and what each printed value was computed fr
 
 import ast
 import re
-import warnings
+from collections.abc import Callable
 
 from nntui.marking.notebook.operations import built_in, item_of, neighbour_counts, operation
 from nntui.marking.notebook.values import (
@@ -17,7 +17,7 @@ from nntui.marking.notebook.values import (
     sequence,
     split_from,
 )
-from nntui.marking.notebook.vocabulary import ACCURACY, ERROR
+from nntui.marking.notebook.vocabulary import ACCURACY, ERROR, IN_USE
 from nntui.marking.submission import Doubt
 
 MOST_STEPS = 100_000  # after these, calls are no longer followed and loops are read once
@@ -31,24 +31,9 @@ SHUFFLES = {"shuffle", "permutation", "ShuffleSplit", "KFold", "train_test_split
 Scope = dict[str, Value]
 
 
-def parse(lines: list[str]) -> ast.Module | None:
-    """IPython's own lines are left out. A cell that is not Python gives None."""
-    source = "\n".join(lines)
-    for attempt in (source, re.sub(r"(?m)^([ \t]*)(?:%time |([%!].*))", _without_magic, source)):
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                return ast.parse(attempt)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            continue
-    return None
-
-
-def _without_magic(found: re.Match[str]) -> str:
-    return found[1] + ("pass" if found[2] else "")
-
-
 class Tracer:
-    def __init__(self) -> None:
+    def __init__(self, place: Callable[[int], str]) -> None:
+        self.place = place  # a cell, in words
         self.globals: Scope = {}
         self.functions: dict[str, tuple[ast.FunctionDef, int]] = {}  # each with its cell
         self.aliases: dict[str, str] = {}
@@ -179,7 +164,7 @@ class Tracer:
     def _call(self, node: ast.Call, scope: Scope) -> Value:
         method = node.func if isinstance(node.func, ast.Attribute) else None
         name = method.attr if method else getattr(node.func, "id", "")
-        name, place = self.aliases.get(name, name), f"cell {self.cell}, line {node.lineno}"
+        name, place = self.aliases.get(name, name), f"{self.place(self.cell)}, line {node.lineno}"
         owner = self._value(method.value, scope) if method else Value()
         arguments = [value for each in node.args for value in self._arguments(each, scope)]
         options = {each.arg or "**": self._value(each.value, scope) for each in node.keywords}
@@ -207,7 +192,7 @@ class Tracer:
             self.library_uses.setdefault(name, place)
             result = result._replace(library=True)
         elif RESCALERS.fullmatch(name):
-            result = result._replace(rescaled=True)
+            result = result._replace(rescaled=name == "PCA" or not IN_USE.get().is_scaled)
         result = result._replace(ks=neighbour_counts(options) or result.ks)
         return built_in(name, owner, [*arguments, *options.values()], result)
 
@@ -221,7 +206,7 @@ class Tracer:
 
     def _split(self, data: Value, options: dict[str, Value], place: str) -> Value:
         again = Doubt(f"the rows are shuffled or split before the split in {place}")
-        split = again if data.origins else split_from(options, data.datasets, place)
+        split = again if data.origins else split_from(options, place)
         self.origins.append(Origin(data.datasets, split))
         return data._replace(origins=frozenset(self.origins[-1:]), quantity="")
 

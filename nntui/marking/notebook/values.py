@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from nntui.assignment.setups import Stated
-from nntui.marking.notebook.vocabulary import CHANGED, Meaning, named
+from nntui.marking.notebook.vocabulary import CHANGED, CONFORMAL, NEAREST, Meaning, named
 from nntui.marking.submission import Doubt
 from nntui.runs import SEED
 
 UNKNOWN = object()
 ANY_K = "any"
 LONGEST_TEMPLATE, MOST_ORIGINS = 2000, 20
-ROWS = {"iris": 150, "ionosphere": 351}
+_P_VALUES = re.compile(r"(?i)p_?val|conform|^ps?$")
 _FIELD = re.compile(r"\{[^{}]*\}|%[-+ #\d.]*[sdfgre]")
 
 
@@ -35,13 +35,20 @@ class Value(NamedTuple):
     quantity: str = ""
     library: bool = False
     rescaled: bool = False
+    methods: frozenset[str] = frozenset()  # those whose predictions it was computed from
+    from_p_values: bool = False
 
     def called(self, name: str) -> "Value":
         """A name says more than where a value came from."""
         said = named(name)
-        if not any(said):
+        from_p_values = said.method == CONFORMAL or bool(_P_VALUES.search(name))
+        if not any(said) and not from_p_values:
             return self
+        is_nearest = said.method == NEAREST and CONFORMAL not in self.methods
+        names_method = is_nearest or (said.method and said.is_error)
         return self._replace(
+            methods=frozenset([said.method]) if names_method else self.methods,
+            from_p_values=self.from_p_values or from_p_values,
             datasets=frozenset([said.dataset]) if said.dataset else self.datasets,
             ks=frozenset([said.k]) if said.k else self.ks,
             quantity=said.quantity or self.quantity,
@@ -50,10 +57,9 @@ class Value(NamedTuple):
 
     @property
     def meaning(self) -> Meaning:
-        dataset, k = (
-            next(iter(each)) if len(each) == 1 else "" for each in (self.datasets, self.ks)
-        )
-        return Meaning(dataset, self.quantity, k, "yes" * self.library, CHANGED * self.rescaled)
+        dataset, k, method = map(only, (self.datasets, self.ks, self.methods))
+        library, variant = "yes" * self.library, CHANGED * self.rescaled
+        return Meaning(dataset, self.quantity, k, library, variant, method)
 
     def pieces(self, most: int = 60) -> list["Value"]:
         """The parts that printing it would show, in order."""
@@ -64,6 +70,10 @@ class Value(NamedTuple):
                 found += [] if value.items else [value]
                 pending += reversed(value.items)
         return found
+
+
+def only(names: frozenset[str]) -> str:
+    return next(iter(names)) if len(names) == 1 else ""
 
 
 def merged(values: Iterable[Value]) -> Value:
@@ -78,6 +88,8 @@ def merged(values: Iterable[Value]) -> Value:
         quantity=quantities.pop() if len(quantities) == 1 else "",
         library=any(part.library for part in parts),
         rescaled=any(part.rescaled for part in parts),
+        methods=frozenset().union(*(part.methods for part in parts)),
+        from_p_values=any(part.from_p_values for part in parts),
     )
 
 
@@ -98,7 +110,7 @@ def formatted(template: str, arguments: list[Value]) -> Value:
     return sequence(pieces[:-1])
 
 
-def split_from(options: dict[str, Value], datasets: frozenset[str], place: str) -> Stated | Doubt:
+def split_from(options: dict[str, Value], place: str) -> Stated | Doubt:
     """The split that `train_test_split` makes with these keyword arguments."""
     given = {name: value.constant for name, value in options.items() if value.constant is not None}
     if given.get("shuffle", True) is not True:
@@ -109,16 +121,10 @@ def split_from(options: dict[str, Value], datasets: frozenset[str], place: str) 
         seed = SEED.parse(repr(given.get("random_state")))
     except ValueError:
         return Doubt(f"the seed of the split in {place} is not a plain number")
-    rows = ROWS.get(next(iter(datasets)), 0) if len(datasets) == 1 else 0
-    shares = set()
-    for name, size in given.items():
-        if name in ("test_size", "train_size"):
-            if isinstance(size, int) and 0 < size < rows:  # a count of rows; a share is rounded up
-                shares.add(((size if name == "test_size" else rows - size) - 0.5) / rows)
-            elif isinstance(size, float) and 0 < size < 1:
-                shares.add(size if name == "test_size" else round(1 - size, 12))
-            else:
-                return Doubt(f"the size of the split in {place} is not a plain number")
-    if len(shares) > 1:
-        return Doubt(f"the split in {place} does not use all the rows")
-    return Stated(seed, shares.pop() if shares else 0.25, "stratify" in given, place)
+    sizes: dict[str, float] = {}
+    for name in given.keys() & {"test_size", "train_size"}:
+        if not isinstance(size := given[name], int | float):
+            return Doubt(f"the size of the split in {place} is not a plain number")
+        sizes[name] = size
+    test_size, train_size = sizes.get("test_size"), sizes.get("train_size")
+    return Stated(seed, test_size, "stratify" in given, place, train_size=train_size)

@@ -1,13 +1,22 @@
 """The words by which students say what a number is, in prose, in output and in names."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 from typing import NamedTuple
+
+from nntui.assignment.scheme import Assignment
 
 ERROR, ACCURACY, FALSE_P, OTHER = "error", "accuracy", "false p", "other"
 RESULTS = (ERROR, ACCURACY, FALSE_P)
 # Results of another experiment than the assignment's, and the word for the assignment's own.
 CHANGED, VALIDITY, STANDARD = "changed", "validity", "standard"
+NEAREST, CONFORMAL, BOTH = "nearest", "conformal", "both"  # whose error rate it is
+FINAL, EXTRA = "final", "extra"  # parts of a notebook
+_DISTANCES = ("euclidean", "manhattan", "cosine", "chebyshev", "minkowski")
+_CONFORMAL = r"conformal\w*|f?cp|tcp"
 _RESCALED = r"(?:re)?scal(?:e[dr]?|ing)|(?:normali|standardi)[sz]\w+"
 _WRONG = r"err(?:or)?s?|errorrate|mis-?classif\w*|incorrect\w*|wrong\w*|mistakes?"
 _NEIGHBOURS = r"k?-?nn|(?:nearest[ -]?)?neighbou?rs?"
@@ -15,18 +24,28 @@ _WHOLE = r"\d{1,3}(?![\d%]|[.,]\d| ?/ ?\d)"
 
 # (kind, value, pattern). At any place in a text, the first that matches wins.
 _WORDS = (
-    ("dataset", "iris", r"iris\w*"),
-    ("dataset", "ionosphere", r"ion|iono\w*|i[ion]{1,4}s?[ph]{2}\w*"),
-    ("dataset", OTHER, r"usps|mnist|wine|breast|diabetes"),
+    ("dataset", OTHER, r"usps|mnist|iris|ionosphere|wine|breast|diabetes"),
+    (
+        "method",
+        BOTH,
+        rf"(?:1-?)?(?:{_NEIGHBOURS})(?: \w+)?(?: and| &| \+| vs\.?|,) (?:\w+ ){{0,3}}conformal",
+    ),
     ("k", "", rf"(?:k|n neighbou?rs)(?: value)? ?(?:==?|:|is|of|equal to|-)? ?{_WHOLE}"),
     ("k", "", rf"(?:\d{{1,3}}|one|three|five)[ -]?(?:{_NEIGHBOURS})|k?nn ?{_WHOLE}"),
+    ("method", CONFORMAL, rf"{_CONFORMAL}|point predict\w*|forced"),
+    ("method", NEAREST, r"k?-?nn|nearest[ -]?neighbou?rs?"),
+    ("part", FINAL, r"final|summary|answers|(?:required|requested|main) (?:results|numbers)"),
+    ("part", EXTRA, r"extras?|bonus|extensions?|additional|further|appendix|experimenting"),
     ("library", "yes", r"sk|sk-?learn\w*|scikit(?:[ -]learn)?|k ?neighbors ?classifier"),
     ("library", "yes", r"library|built[ -]?in"),
     ("library", "no", r"my|mine|own|our|ours|custom|scratch"),
-    ("variant", STANDARD, rf"(?:un|non-?|(?:no|not|without|before) (?:\w+ )?)(?:{_RESCALED})"),
-    ("variant", CHANGED, rf"{_RESCALED}|pca|manhattan|cosine|chebyshev|weighted|smoothed"),
+    ("variant", CHANGED, r"pca|weighted|smoothed"),
     ("variant", CHANGED, r"inductive|icp|(?:over|across) (?:\w+ ){1,2}(?:splits|seeds|runs|folds)"),
-    ("variant", CHANGED, r"(?:an)?(?:other|alternative) (?:\w+ )?(?:measure|distance|metric)s?"),
+    (
+        "variant",
+        CHANGED,
+        r"(?:another|other|alternative|different|second) (?:[\w-]+ )?(?:measure|distance|metric)s?",
+    ),
     ("quantity", FALSE_P, r"(?:avg|average|mean)?false[ -]*p(?:[ -]?val\w*|s|v)?|afp\w*|fpv?"),
     ("quantity", FALSE_P, r"p[ -]?values? (?:of|for|over) (?:the |all )?(?:false|wrong|incorrect)"),
     (
@@ -38,7 +57,7 @@ _WORDS = (
     (
         "veto",
         OTHER,
-        r"(?:run ?)?time|elapsed|duration|(?:non-?)?conformity scores?|difference|interval",
+        r"(?:run ?)?time|elapsed|duration|(?:non-?)?conformity scores?|interval",
     ),
     ("veto", OTHER, r"m(?:in|ax)imum|(?:small|larg|low|high)est|sq(?:uared)?|sum"),
     ("veto", OTHER, r"(?:sample|class|label|fold) -?\d+(?![.,]\d)|per[ -]class"),
@@ -54,7 +73,6 @@ _WORDS = (
         r"confidence|credibility|precision|recall|f1|threshold|version|ranks?|section|task",
     ),
 )
-_WORD = re.compile("|".join(rf"(\b(?:{pattern})\b)" for _, _, pattern in _WORDS))
 _SPELT = {"one": "1", "three": "3", "five": "5"}
 
 
@@ -63,6 +81,7 @@ class Word(NamedTuple):
     value: str
     start: int
     end: int
+    text: str = ""
 
 
 class Meaning(NamedTuple):
@@ -73,6 +92,20 @@ class Meaning(NamedTuple):
     k: str = ""
     library: str = ""
     variant: str = ""
+    method: str = ""
+    part: str = ""
+
+    @property
+    def is_error(self) -> bool:
+        return self.quantity in (ERROR, ACCURACY)
+
+    @property
+    def is_final(self) -> bool:
+        return self.part == FINAL
+
+    @property
+    def is_library(self) -> bool:
+        return self.library == "yes"
 
     @property
     def is_setting(self) -> bool:
@@ -89,6 +122,61 @@ class Meaning(NamedTuple):
         return Meaning(*(next(filter(None, values), "") for values in known))
 
 
+class Vocabulary:
+    """The words above, and those that depend on the assignment: its data sets and its method."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        names, method = [*assignment.datasets], assignment.method
+        self.is_scaled = method.scale != "none"
+        scaled, unscaled = (STANDARD, CHANGED) if self.is_scaled else (CHANGED, STANDARD)
+        distances = "|".join(each for each in _DISTANCES if each != method.distance)
+        self.words = (
+            *(("dataset", name, _spellings(name, names)) for name in names),
+            (
+                "variant",
+                unscaled,
+                rf"(?:un|non-?|(?:no|not|without|before) (?:\w+ )?)(?:{_RESCALED})",
+            ),
+            ("variant", scaled, _RESCALED),
+            ("variant", CHANGED, distances),
+            ("variant", CHANGED, "ratio")
+            if method.measure == "difference"
+            else ("veto", OTHER, "difference"),
+            *_WORDS,
+        )
+        either = "|".join(f"({pattern})" for _, _, pattern in self.words)
+        self.pattern = re.compile(rf"\b(?:{either})\b")
+
+
+_vocabulary = lru_cache(maxsize=4)(Vocabulary)
+IN_USE: ContextVar[Vocabulary] = ContextVar("vocabulary")
+
+
+@contextmanager
+def words_of(assignment: Assignment) -> Iterator[None]:
+    """Within it, every name and label is read with this assignment's words."""
+    token = IN_USE.set(_vocabulary(assignment))
+    try:
+        yield
+    finally:
+        IN_USE.reset(token)
+
+
+def _spellings(name: str, names: list[str]) -> str:
+    """The name or a word of it. A long word may be cut short, or have a slip in it."""
+    words = re.findall(r"[^\W_]+", plain(name)) or [re.escape(name)]
+    others = plain(" ".join(each for each in names if each != name))
+    whole = "[ -]?".join(words)
+    forms = [whole if whole in others else rf"{whole}\w*"]
+    for word in words:
+        if word.isalpha() and len(word) > 2 and word not in f"{others} dataset":
+            forms.append(word)
+        if len(word) > 7 and word[:3] not in others:
+            forms += [rf"{word[:3]}\d?", rf"{word[:4]}\w*"]
+            forms += [rf"{word[:at]}\w{{1,3}}{word[at + 2 :]}" for at in (1, 2, 3)]
+    return "|".join(forms)
+
+
 def plain(text: str) -> str:
     """Lower case, with the words of names apart and without Markdown's or LaTeX's marks."""
     text = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[a-z][A-Z])(?=[A-Z][a-z])", " ", text).lower()
@@ -102,13 +190,13 @@ def plain(text: str) -> str:
 
 def words_in(text: str) -> list[Word]:
     """`text` is already `plain`."""
-    words = []
-    for found in _WORD.finditer(text):
-        kind, value, _ = _WORDS[(found.lastindex or 1) - 1]
+    words, vocabulary = [], IN_USE.get()
+    for found in vocabulary.pattern.finditer(text):
+        kind, value, _ = vocabulary.words[(found.lastindex or 1) - 1]
         if kind == "k":
             count = re.findall(r"\d+|one|three|five", found[0])[0]
             value = _SPELT.get(count, count)
-        words.append(Word(kind, value, *found.span()))
+        words.append(Word(kind, value, *found.span(), found[0]))
     return words
 
 
@@ -121,6 +209,11 @@ def meaning_of(words: list[Word]) -> Meaning:
     said = (values_of(words, kind) for kind in Meaning._fields)
     meaning = Meaning(*(values[0] if len(values) == 1 else "" for values in said))
     kinds = {word.kind for word in words}
+    methods = values_of(words, "method")
+    if CONFORMAL in methods:  # "the 1-NN conformal predictor"
+        meaning = meaning._replace(method=CONFORMAL)
+    elif not methods and any(w.kind == "k" and re.search("nn|bou?r", w.text) for w in words):
+        meaning = meaning._replace(method=NEAREST)
     if "validity" in kinds:
         meaning = meaning._replace(variant=meaning.variant or VALIDITY)
     if "veto" in kinds or ("validity" in kinds and meaning.quantity != FALSE_P):
@@ -129,7 +222,11 @@ def meaning_of(words: list[Word]) -> Meaning:
     return meaning._replace(quantity=OTHER) if is_aside else meaning
 
 
-@lru_cache(maxsize=4096)
 def named(name: str) -> Meaning:
     """The meaning of a variable's name, a heading or any other short label."""
-    return meaning_of(words_in(plain(name[:300])))
+    return _named(name[:300], IN_USE.get())
+
+
+@lru_cache(maxsize=4096)
+def _named(name: str, _: Vocabulary) -> Meaning:
+    return meaning_of(words_in(plain(name)))

@@ -4,8 +4,11 @@ import json
 
 import pytest
 
+from nntui.assignment.file import default_assignment
 from nntui.assignment.setups import Stated
 from nntui.diagnosis.claims import Claim
+from nntui.errors import InputError
+from nntui.marking.cells import read_notebook
 from nntui.marking.notebook.reader import submission_from
 from nntui.marking.submission import Doubt
 from nntui.marking.verdicts import mark
@@ -21,8 +24,13 @@ K3 = {"iris_error_k3": 0.0526, "ionosphere_error_k3": 0.1591}
 IRIS = {"iris_error": 0.0263}
 
 
-def read(*cells):
-    return submission_from("s", notebook(*cells))
+def submitted(files, assignment=None):
+    notebooks = {name: read_notebook(content) for name, content in files.items()}
+    return submission_from("s", notebooks, assignment or default_assignment())
+
+
+def read(*cells, assignment=None):
+    return submitted({"a.ipynb": notebook(*cells)}, assignment)
 
 
 def claimed(*cells):
@@ -302,7 +310,7 @@ def test_a_further_experiment_on_another_seed_is_left_aside():
 
 
 def test_a_whole_solution_says_where_each_thing_was_found():
-    submission = submission_from("s", notebook_claiming(four_numbers(2512)))
+    submission = submitted({"a.ipynb": notebook_claiming(four_numbers(2512))})
     assert submission.splits["iris"] == Stated(2512, 0.25, False, "cell 2, line 17")
     assert [claim.source for claim in submission.claims.values()] == [
         f"cell {cell}, output line {line}" for line in (1, 2) for cell in (3, 4)
@@ -390,7 +398,8 @@ def test_nothing_is_run(tmp_path):
     ids=range(8),
 )
 def test_a_broken_notebook_says_why(content, problem):
-    assert problem in submission_from("s", content).problem
+    with pytest.raises(InputError, match=problem):
+        read_notebook(content)
 
 
 def test_a_cell_that_is_not_python_hides_nothing_else():

@@ -1,0 +1,104 @@
+"""Of all that the notebooks say about one number, the student's answer."""
+
+from collections.abc import Callable, Iterable
+from itertools import groupby
+
+from nntui.assignment.quantities import Quantity
+from nntui.diagnosis.claims import Claim
+from nntui.marking.notebook.findings import Finding
+from nntui.marking.notebook.vocabulary import ACCURACY, CONFORMAL, EXTRA, FALSE_P
+from nntui.marking.submission import Doubt
+
+MOST_CANDIDATES, MOST_COMPARED = 8, 200
+
+
+def about(number: Quantity, findings: list[Finding]) -> list[Finding]:
+    def k_of(finding: Finding) -> str | None:
+        meaning = finding.meaning
+        return None if meaning.quantity == FALSE_P else meaning.k or str(number.usual_k)
+
+    k = number.k and str(number.k)
+    return [each for each in findings if each.meaning.dataset == number.dataset and k_of(each) == k]
+
+
+def is_further_k(number: Quantity) -> bool:
+    return number.k not in (None, number.usual_k)
+
+
+def _is_conformal_error(finding: Finding) -> bool:
+    return finding.meaning.method == CONFORMAL and finding.meaning.quantity != FALSE_P
+
+
+def main_results(number: Quantity, findings: list[Finding]) -> list[Finding]:
+    """Another method's result, a further experiment's or a library's counts only if it is alone."""
+    found = every = about(number, findings)
+    has_own = any(not each.meaning.is_library for each in findings)
+    # Each with whether what it sets aside is then no attempt at the number at all.
+    asides: list[tuple[Callable[[Finding], bool], bool]] = [
+        (lambda each: each.meaning.is_variant, is_further_k(number)),
+        (_is_conformal_error, is_further_k(number)),
+        (lambda each: each.meaning.is_library, is_further_k(number) and has_own),
+        (lambda each: each.meaning.part == EXTRA, False),
+    ]
+    for is_aside, is_no_attempt in asides:
+        kept = [each for each in found if not is_aside(each)]
+        found = kept if kept or is_no_attempt else found
+    # Prose that only repeats an output which was set aside is about that output.
+    if not any(each.in_output for each in found):
+        repeated = [each for each in every if _is_conformal_error(each) and each.in_output]
+        if found and all(_is_among(each, repeated) for each in found[:MOST_COMPARED]):
+            return repeated
+    return found
+
+
+def answer(found: list[Finding], findings: list[Finding]) -> Claim | Doubt:
+    """`found` are the main results for a number, and `findings` those for all numbers."""
+    if found[0].meaning.is_variant:
+        return Doubt("it seems to come from a variant of the method", distinct(found))
+    if _is_conformal_error(found[0]):
+        return Doubt("it seems to be the conformal predictor's own error rate", distinct(found))
+    notebooks = [_settled([*each], findings) for _, each in groupby(found, lambda f: f.notebook)]
+    claims = distinct([each for settled in notebooks for each in settled])
+    if len(claims) == 1:
+        return claims[0]
+    who = "the notebooks give" if len(notebooks) > 1 else "the notebook gives"
+    return Doubt(f"{who} several values", claims)
+
+
+def _settled(found: list[Finding], findings: list[Finding]) -> list[Finding]:
+    """Within one notebook, a final list picks among the outputs."""
+    outputs = [each for each in found if each.in_output]
+    final = [each for each in found if each.meaning.is_final]
+    if len(distinct(final)) == 1 and _is_among(final[0], outputs):
+        return [each for each in found if _is_among(each, final)]
+    if not outputs:
+        return found
+    # Prose that quotes another of the outputs compares the two, and gives no second answer.
+    others = [each for each in findings if each.in_output]
+    return [
+        each
+        for each in found[-MOST_COMPARED:]
+        if each.in_output or _is_among(each, outputs) or not _is_among(each, others)
+    ] + found[:-MOST_COMPARED]
+
+
+def _rate(finding: Finding) -> Claim:
+    return finding.claim.complement() if finding.meaning.quantity == ACCURACY else finding.claim
+
+
+def _is_among(finding: Finding, others: list[Finding]) -> bool:
+    return any(map(_rate(finding).same_as, map(_rate, others[-MOST_COMPARED:])))
+
+
+def distinct(findings: Iterable[Finding]) -> tuple[Claim, ...]:
+    """One claim for each value: the form with the most digits, and then an output's."""
+    found = [*findings]
+    rates = [each for each in found if each.meaning.quantity != ACCURACY]
+    # An accuracy stands in only where no error rate is stated as firmly.
+    firmest = max((each.in_output for each in rates), default=-1)
+    accuracies = [e for e in found if e.meaning.quantity == ACCURACY and e.in_output > firmest]
+    claims: list[Claim] = []
+    for each in sorted(rates + accuracies, key=lambda each: (each.claim.unit, not each.in_output)):
+        if len(claims) < MOST_CANDIDATES and not any(map(_rate(each).same_as, claims)):
+            claims.append(_rate(each))
+    return tuple(claims)

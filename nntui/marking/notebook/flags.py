@@ -1,0 +1,68 @@
+"""What the marker should know about how a submission's numbers came about."""
+
+from nntui.diagnosis.claims import FALSE_P_UNIT, NOISE, Claim
+from nntui.marking.notebook.findings import Reader
+from nntui.marking.notebook.vocabulary import FALSE_P
+from nntui.marking.submission import LIBRARY_ONLY, Flag, Submission
+from nntui.text import listing
+
+TYPED_ANSWERS, OUTPUTS_CLEARED = "typed_answers", "outputs_cleared"
+NO_RESULTS, UNPARSED_CELL = "no_results", "unparsed_cell"
+
+
+def add_flags(submission: Submission, readers: list[Reader]) -> None:
+    flags, claims = submission.flags, submission.claims
+    if unparsed := [reader.place(cell.number) for reader in readers for cell in reader.unparsed]:
+        fact = f"The code in {listing(unparsed, most=4)} could not be read as Python."
+        flags.append(Flag(UNPARSED_CELL, fact, withholds=True))
+    cleared = [reader.name for reader in readers if reader.is_cleared]
+    is_complete = all(number in claims for number in submission.assignment.asked(claims))
+    if cleared and (len(cleared) == len(readers) or not is_complete):
+        fact = f"No cell of {listing(cleared, most=4)} has an output."
+        flags.append(Flag(OUTPUTS_CLEARED, fact, withholds=True))
+    elif not claims:
+        fact = "No result was found in the outputs or the text."
+        flags.append(Flag(NO_RESULTS, fact, withholds=True))
+    else:
+        _typed(submission, readers)
+    _library(submission, readers)
+
+
+def _typed(submission: Submission, readers: list[Reader]) -> None:
+    shown = [claim for reader in readers for claim in reader.shown]
+    literals = [claim for reader in readers for claim in reader.typed]
+    claims = {n: claim for n, claim in submission.claims.items() if isinstance(claim, Claim)}
+    typed = {n: claim for n, claim in claims.items() if not _is_backed(claim, shown)}
+    if not typed:
+        return
+    where = listing([f"{number.title} ({claim.source})" for number, claim in typed.items()])
+    if len(typed) == len(submission.claims) or any(_is_backed(c, literals) for c in typed.values()):
+        fact = f"Typed in, with no computed output behind it: {where}."
+        submission.flags.append(Flag(TYPED_ANSWERS, fact, withholds=True))
+    else:
+        submission.notes.append(f"Only in Markdown, with no output behind it: {where}.")
+
+
+def _is_backed(claim: Claim, shown: list[Claim]) -> bool:
+    """Whether some output gives this number, or its accuracy, with at least these digits."""
+    finest = 2 * (claim.unit or FALSE_P_UNIT)  # a fraction is backed by four decimals
+    forms = (form for each in shown for form in (each, each.complement()))
+    return any(
+        abs(form.value - claim.value) < NOISE
+        or (claim.same_as(form) and form.unit < max(finest, 2 * FALSE_P_UNIT))
+        for form in forms
+    )
+
+
+def _library(submission: Submission, readers: list[Reader]) -> None:
+    uses = [f"{n} in {place}" for each in readers for n, place in each.tracer.library_uses.items()]
+    results = [each.meaning for reader in readers for each in reader.findings if each.in_output]
+    # The flag caps the mark, so any sign of the student's own method rules it out.
+    is_own = any(reader.has_own_method for reader in readers) or any(
+        not each.is_library or each.quantity == FALSE_P for each in results
+    )
+    if uses and results and not is_own:
+        fact = f"Every result comes from a library's {listing(uses)}; no code finds neighbours."
+        submission.flags.append(Flag(LIBRARY_ONLY, fact))
+    else:
+        submission.notes += [f"It uses a library's {use}, perhaps only to compare." for use in uses]
