@@ -33,10 +33,11 @@ def main_results(number: Quantity, findings: list[Finding]) -> list[Finding]:
     """Another method's result, a further experiment's or a library's counts only if it is alone."""
     found = every = about(number, findings)
     has_own = any(not each.meaning.is_library for each in findings)
+    has_false_p = any(each.meaning.quantity == FALSE_P for each in findings)
     # Each with whether what it sets aside is then no attempt at the number at all.
     asides: list[tuple[Callable[[Finding], bool], bool]] = [
         (lambda each: each.meaning.is_variant, is_further_k(number)),
-        (_is_conformal_error, is_further_k(number)),
+        (_is_conformal_error, is_further_k(number) and has_false_p),
         (lambda each: each.meaning.is_library, is_further_k(number) and has_own),
         (lambda each: each.meaning.part == EXTRA, False),
     ]
@@ -51,12 +52,14 @@ def main_results(number: Quantity, findings: list[Finding]) -> list[Finding]:
     return found
 
 
-def answer(found: list[Finding], findings: list[Finding]) -> Claim | Doubt:
+def answer(found: list[Finding], findings: list[Finding], has_own_method: bool) -> Claim | Doubt:
     """`found` are the main results for a number, and `findings` those for all numbers."""
     if found[0].meaning.is_variant:
         return Doubt("it seems to come from a variant of the method", distinct(found))
     if _is_conformal_error(found[0]):
         return Doubt("it seems to be the conformal predictor's own error rate", distinct(found))
+    if has_own_method and found[0].meaning.is_library and found[0].meaning.is_error:
+        return Doubt("it seems to be a library's result, not the code's own", distinct(found))
     notebooks = [_settled([*each], findings) for _, each in groupby(found, lambda f: f.notebook)]
     claims = distinct([each for settled in notebooks for each in settled])
     if len(claims) == 1:
@@ -73,13 +76,17 @@ def _settled(found: list[Finding], findings: list[Finding]) -> list[Finding]:
         return [each for each in found if _is_among(each, final)]
     if not outputs:
         return found
+    usual = [each for each in outputs if each.meaning.usual]
+    if len(distinct(usual)) == 1 and _is_among(outputs[0], usual):
+        outputs = usual  # the rest are by other distances or measures
     # Prose that quotes another of the outputs compares the two, and gives no second answer.
     others = [each for each in findings if each.in_output]
-    return [
+    prose = [each for each in found if not each.in_output][-MOST_COMPARED:]
+    return outputs + [
         each
-        for each in found[-MOST_COMPARED:]
-        if each.in_output or _is_among(each, outputs) or not _is_among(each, others)
-    ] + found[:-MOST_COMPARED]
+        for each in prose
+        if each.meaning.is_final or _is_among(each, outputs) or not _is_among(each, others)
+    ]
 
 
 def _rate(finding: Finding) -> Claim:

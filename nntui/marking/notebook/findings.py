@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from nntui.assignment.scheme import Assignment
 from nntui.diagnosis.claims import Claim
-from nntui.marking.cells import Cell, Line
+from nntui.marking.cells import Cell
 from nntui.marking.notebook.literals import Literals
 from nntui.marking.notebook.prints import unknowns, values_behind
 from nntui.marking.notebook.rows import RULE, read_lines
@@ -14,7 +14,7 @@ from nntui.marking.notebook.sentences import Reading
 from nntui.marking.notebook.syntax import parse
 from nntui.marking.notebook.tracing import Tracer
 from nntui.marking.notebook.values import Origin, Value, merged, only
-from nntui.marking.notebook.vocabulary import BOTH, RESULTS, Meaning, named
+from nntui.marking.notebook.vocabulary import BOTH, CHANGED, EXTRA, RESULTS, Meaning, named
 
 _HEADING = re.compile(r" {0,3}(#{1,6})(.*)|<h([1-6])>(.*)|\*\*([^*]+)\*\*:? *$")
 _NUMBERING = re.compile(r"^([#* ]*)[1-9]\d?(?:\.\d\d?)+[.):]? (?=[A-Z])")
@@ -57,10 +57,12 @@ class Reader:
         # The shares of the marks, as they stand in a pasted brief.
         weights = "|".join(f"{each:g}" for each in assignment.marks.values())
         self._weight = re.compile(rf"[(\[](?:{weights}) ?%[)\]]")
+        self._introduction = Meaning()  # what the text just above says of the next cell
         self._headings: dict[int, Meaning] = {}  # by level
         for cell in cells:
             if cell.is_code:
                 self._code(cell)
+                self._introduction = Meaning()
             else:
                 self._markdown(cell)
         self.tracer.read_uncalled()
@@ -79,13 +81,13 @@ class Reader:
         self._headings[level] = meaning
 
     def _markdown(self, cell: Cell) -> None:
-        label = earlier = Meaning()
+        label = earlier = said = Meaning()
         lines = [
             line._replace(text=self._weight.sub("", _NUMBERING.sub(r"\1", line.text)))
             for line in cell.lines
         ]
         for line, found in read_lines(lines):
-            said = named(line.text)
+            said = named(line.text) if line.text.strip() else said
             if heading := _HEADING.match(line.text):
                 self._enter(len(heading[1] or "") or int(heading[3] or 7), said)
                 label = earlier = Meaning()
@@ -99,6 +101,9 @@ class Reader:
             earlier = Meaning(said.dataset or earlier.dataset)
         # The last words before a code cell introduce it, as a heading would.
         self._enter(8, earlier)
+        is_experiment = said.variant == CHANGED or said.part == EXTRA
+        quantity = label.quantity if label.quantity in RESULTS else ""
+        self._introduction = Meaning(quantity=quantity, k=label.k, part=EXTRA * is_experiment)
 
     def _code(self, cell: Cell) -> None:
         tree = parse(cell.code)
@@ -113,7 +118,7 @@ class Reader:
         names = {*re.findall(r"\w+", "\n".join(cell.code))}
         mentioned = {named(name).dataset for name in names} - {""}
         of_cell = Meaning(mentioned.pop() if len(mentioned) == 1 else "")
-        around = of_cell.otherwise(self._section._replace(library=""))
+        around = of_cell.otherwise(self._introduction, self._section._replace(library=""))
         above = previous = Meaning()  # what the lines so far announced, and the last of them alone
         for line, found in read_lines(cell.lines):
             values = unknowns(last.pieces()) if line.is_value else behind.get(line.number, [])

@@ -48,8 +48,7 @@ def _is_backed(claim: Claim, shown: list[Claim]) -> bool:
     finest = 2 * (claim.unit or FALSE_P_UNIT)  # a fraction is backed by four decimals
     forms = (form for each in shown for form in (each, each.complement()))
     return any(
-        abs(form.value - claim.value) < NOISE
-        or (claim.same_as(form) and form.unit < max(finest, 2 * FALSE_P_UNIT))
+        abs(form.value - claim.value) < NOISE or (claim.same_as(form) and form.unit < finest)
         for form in forms
     )
 

@@ -6,10 +6,11 @@ import re
 from typing import Any
 
 from nntui.marking.notebook.values import ANY_K, UNKNOWN, Value, formatted, merged, sequence
-from nntui.marking.notebook.vocabulary import ACCURACY, CONFORMAL, ERROR, NEAREST
+from nntui.marking.notebook.vocabulary import ACCURACY, CONFORMAL, ERROR, FALSE_P, NEAREST
 
 K_NAME = re.compile(r"(?i)k|k_?val\w*|\w*neighbou?rs|n_?nearest")
 KEEPS_MEANING = {"round", "around", "float", "str", "mean", "average", "sum", "format", "item"}
+KEEPS_MEANING |= {"int", "len", "astype", "array", "asarray", "count_nonzero", "float64", "nanmean"}
 ARITHMETIC: dict[type, Any] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -39,14 +40,52 @@ def operation(left: Value, op: ast.operator, right: Value) -> Value:
     return merged([left, right])._replace(quantity=left.quantity or right.quantity)
 
 
+def comparison(left: Value, op: ast.cmpop, right: Value) -> Value:
+    both, known = merged([left, right]), [e.constant is not UNKNOWN for e in (left, right)]
+    if isinstance(op, ast.LtE | ast.GtE) and not any(known):  # a rank among scores
+        return both._replace(from_p_values=True, quantity="")
+    if not isinstance(op, ast.Eq | ast.NotEq):
+        return both
+    equal = isinstance(op, ast.Eq)
+    if all(known):
+        return Value((left.constant == right.constant) == equal)
+    return both._replace(quantity=ACCURACY if equal else ERROR)
+
+
+def gathered(value: Value, condition: Value) -> Value:
+    """What is added up or collected only where a condition holds.
+
+    Where labels differ, a count is of errors, and p-values are false p-values.
+    """
+    if value.from_p_values:
+        quantity = FALSE_P if condition.quantity == ERROR else value.quantity
+    elif value.constant == 1 and not condition.from_p_values:
+        quantity = condition.quantity
+    else:
+        quantity = value.quantity
+    return merged([value, condition])._replace(quantity=quantity)
+
+
+def negation(condition: Value) -> Value:
+    return merged([condition])._replace(quantity=OPPOSITE.get(condition.quantity, ""))
+
+
+def with_entry(dictionary: Value, key: Value, value: Value) -> Value:
+    others = (e for e in dictionary.items if not e.items or e.items[0].constant != key.constant)
+    return sequence([*others, sequence([key, value])])
+
+
 def item_of(owner: Value, index: Value) -> Value:
     key = index.constant
     for pair in owner.items:  # a dictionary's items are pairs
+        if pair.items and pair.items == index.items:  # a loop over the dictionary gave the key
+            return pair.items[-1]
         if isinstance(key, str) and len(pair.items) == 2 and pair.items[0].constant == key:
             return pair.items[1].called(key)
     if isinstance(key, int) and 0 <= key < len(owner.items):
         return owner.items[key]
-    item = merged([owner, index])._replace(quantity=owner.quantity)
+    is_false_p = owner.from_p_values and index.quantity == ERROR  # as in `P[labels != y]`
+    item = merged([owner, index])._replace(quantity=FALSE_P if is_false_p else owner.quantity)
     return item.called(key) if isinstance(key, str) else item
 
 
@@ -57,6 +96,10 @@ def built_in(name: str, owner: Value, arguments: list[Value], otherwise: Value) 
         return formatted(owner.constant, arguments)
     if name == "items" and owner.items:
         return owner
+    if name == "enumerate" and len(arguments) == 1 and arguments[0].items:
+        return sequence(sequence([Value(at), e]) for at, e in enumerate(arguments[0].items))
+    if name == "searchsorted":
+        return otherwise._replace(from_p_values=True, quantity="")
     if name == "values" and owner.items:
         return sequence(pair.items[-1] for pair in owner.items if pair.items)
     if name == "zip" and arguments and all(each.items for each in arguments):

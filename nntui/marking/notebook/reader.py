@@ -12,7 +12,7 @@ from nntui.marking.notebook.findings import Finding, Reader
 from nntui.marking.notebook.flags import add_flags
 from nntui.marking.notebook.splits import Splits
 from nntui.marking.notebook.values import ANY_K
-from nntui.marking.notebook.vocabulary import words_of
+from nntui.marking.notebook.vocabulary import Meaning, words_of
 from nntui.marking.submission import Doubt, Submission
 
 _SPLITTING = re.compile(r"(?i)train_test_split\(|random_state|seed|birth")
@@ -46,7 +46,7 @@ def submission_from(
 
 def _relabelled(submission: Submission, findings: list[Finding]) -> list[Finding]:
     """A label was pasted if its data set has another result, and that of the code has none."""
-    moved = {}
+    moved: dict[Finding, Meaning] = {}
     for number in submission.assignment.numbers:
         found = about(number, findings)
         for dataset in sorted({each.computed_on for each in found} - {"", number.dataset}):
@@ -78,11 +78,12 @@ def _read_dataset(
             if any(map(_SPLITTING.search, cell.code)):
                 split = Doubt(f"{reader.place(cell.number)} may set the split, and cannot be read")
     submission.splits[dataset] = split
+    has_own_method = any(reader.has_own_method for reader in readers)
     for number, found in results.items():
         own = [each for each in found if each.computed_on in ("", dataset)]
         on_split = [e for e in own if not isinstance(split, Stated) or splits.is_behind(split, e)]
         if on_split:
-            submission.claims[number] = answer(on_split, findings)
+            submission.claims[number] = answer(on_split, findings, has_own_method)
         elif found:
             why = "another split than the rest" if own else f"{found[0].computed_on}, not {dataset}"
             submission.claims[number] = Doubt(f"it comes from {why}", distinct(found))
@@ -104,8 +105,8 @@ def _overlooked(number: Quantity, submission: Submission, readers: list[Reader])
         each
         for reader in readers
         for each in reader.unlabelled[-MOST_COMPARED:]
-        if each.meaning.dataset == number.dataset
-        and (each.meaning.k == str(number.k) if each.meaning.k and number.k else is_due)
+        if each.meaning.dataset == number.dataset or (each.origins and not each.meaning.dataset)
+        if (each.meaning.k == str(number.k) if each.meaning.k and number.k else is_due)
         and not _is_taken(each.claim, taken)
     ]
     if number.k and is_due:

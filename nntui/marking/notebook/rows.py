@@ -33,6 +33,9 @@ def read_lines(lines: list[Line]) -> Iterator[tuple[Line, list[Reading]]]:
         found = readings(line.text) if re.search(r"\d", line.text) else []
         cells = _cells(line.text)
         under_header, is_first_row = is_first_row, False
+        if not found and (ks := _counts_of_neighbours(cells)):
+            table = _Table(ks)
+            continue
         if not line.text.strip():
             table = None
         elif found:
@@ -44,6 +47,14 @@ def read_lines(lines: list[Line]) -> Iterator[tuple[Line, list[Reading]]]:
             is_first_row = is_row and any(any(named(cell)) for cell in cells)
             table = _Table(cells) if is_first_row else None
         yield line, found
+
+
+def _counts_of_neighbours(cells: list[str]) -> list[str]:
+    """A header such as `1  3  5`. Columns that are only numbered start at 0, or go up by one."""
+    counts = cells[cells[0].lower() in ("", "k") :]
+    if counts[:2] != ["1", "3"] or not all(map(str.isdigit, counts)):
+        return []
+    return [f"k={each}" for each in counts]
 
 
 def _cells(text: str) -> list[str]:

@@ -60,11 +60,13 @@ class _Mention(NamedTuple):
 
 def readings(line: str) -> list[Reading]:
     found, earlier = [], Meaning()
+    datasets: list[str] = []
     for sentence in _SENTENCE_END.split(plain(line)):
         words = words_in(sentence)
-        for each in _read(sentence, words):
+        for each in _read(sentence, words, datasets):
             found.append(each._replace(meaning=each.meaning.otherwise(earlier)))
         earlier = Meaning(meaning_of(words).dataset or earlier.dataset)
+        datasets = values_of(words, "dataset") or datasets
     return found
 
 
@@ -114,11 +116,12 @@ def _could_be_result(found: re.Match[str], before: str) -> bool:
     return bool(label and re.match(r" ?(?:$|[,.;)]|(?:for|on|and)\b)", text[end : end + 9]))
 
 
-def _read(text: str, all_words: list[Word]) -> Iterator[Reading]:
+def _read(text: str, all_words: list[Word], shared: list[str]) -> Iterator[Reading]:
+    """`shared` are the data sets that the sentence before named, in its order."""
     mentions, words = _mentions(text, all_words)
     about_validity = any(word.kind == "validity" for word in all_words)
     queued: dict[str, list[str]] = {}
-    shared: list[str] = []
+    shared = [] if values_of(words, "dataset") else shared
     running, start = Meaning(), 0
     for index, mention in enumerate(mentions):
         stop = mentions[index + 1].start if index + 1 < len(mentions) else len(text)

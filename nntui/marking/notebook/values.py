@@ -12,7 +12,7 @@ from nntui.runs import SEED
 UNKNOWN = object()
 ANY_K = "any"
 LONGEST_TEMPLATE, MOST_ORIGINS = 2000, 20
-_P_VALUES = re.compile(r"(?i)p_?val|conform|^ps?$")
+_P_VALUES = re.compile(r"(?i:p_?val|conform)|^(?:P|ps)$")
 _FIELD = re.compile(r"\{[^{}]*\}|%[-+ #\d.]*[sdfgre]")
 
 

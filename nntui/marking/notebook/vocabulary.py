@@ -16,6 +16,7 @@ CHANGED, VALIDITY, STANDARD = "changed", "validity", "standard"
 NEAREST, CONFORMAL, BOTH = "nearest", "conformal", "both"  # whose error rate it is
 FINAL, EXTRA = "final", "extra"  # parts of a notebook
 _DISTANCES = ("euclidean", "manhattan", "cosine", "chebyshev", "minkowski")
+_FALSE = r"(?:false|wrong|incorrect)"
 _CONFORMAL = r"conformal\w*|f?cp|tcp"
 _RESCALED = r"(?:re)?scal(?:e[dr]?|ing)|(?:normali|standardi)[sz]\w+"
 _WRONG = r"err(?:or)?s?|errorrate|mis-?classif\w*|incorrect\w*|wrong\w*|mistakes?"
@@ -36,6 +37,7 @@ _WORDS = (
     ("method", NEAREST, r"k?-?nn|nearest[ -]?neighbou?rs?"),
     ("part", FINAL, r"final|summary|answers|(?:required|requested|main) (?:results|numbers)"),
     ("part", EXTRA, r"extras?|bonus|extensions?|additional|further|appendix|experimenting"),
+    ("part", EXTRA, r"curiosity|for fun|what if|exploring|exploration|beyond"),
     ("library", "yes", r"sk|sk-?learn\w*|scikit(?:[ -]learn)?|k ?neighbors ?classifier"),
     ("library", "yes", r"library|built[ -]?in"),
     ("library", "no", r"my|mine|own|our|ours|custom|scratch"),
@@ -47,7 +49,8 @@ _WORDS = (
         r"(?:another|other|alternative|different|second) (?:[\w-]+ )?(?:measure|distance|metric)s?",
     ),
     ("quantity", FALSE_P, r"(?:avg|average|mean)?false[ -]*p(?:[ -]?val\w*|s|v)?|afp\w*|fpv?"),
-    ("quantity", FALSE_P, r"p[ -]?values? (?:of|for|over) (?:the |all )?(?:false|wrong|incorrect)"),
+    ("quantity", FALSE_P, rf"(?:(?:avg|average|mean) )?p[ -]?val\w* \(?(?:(?:of|for|over) (?:the |all )?)?{_FALSE}"),
+    ("quantity", FALSE_P, rf"{_FALSE}(?:[ -](?:label|class)\w*)?[ -]p(?:[ -]?val\w*|s)?|p false"),
     (
         "veto",
         OTHER,
@@ -63,6 +66,8 @@ _WORDS = (
     ("veto", OTHER, r"(?:sample|class|label|fold) -?\d+(?![.,]\d)|per[ -]class"),
     ("veto", OTHER, r"p[ -]?values?(?=:? ?\[)"),
     ("veto", OTHER, r"would|should|guess\w*|baseline|chance|marks|worth|your|et al"),
+    ("vague", "", r"(?:avg|average|mean)\.? p[ -]?val\w*"),  # the code may tell which they are
+    ("vague", "", r"measures?|metrics?"),
     ("validity", OTHER, r"epsilon|eps|ε|alpha|significance|validity|coverage|cross[ -]val\w*"),
     ("quantity", ERROR, rf"{_WRONG}|1 ?[-−] ?acc\w*"),
     ("quantity", ACCURACY, r"acc|accura\w*|correct(?:ly)?|success|score"),
@@ -72,6 +77,12 @@ _WORDS = (
         OTHER,
         r"confidence|credibility|precision|recall|f1|threshold|version|ranks?|section|task",
     ),
+)
+_CHOICE = re.compile("measure|metric")
+# "1 wrong out of 38", and "misclassified 1 of the 38"
+_COUNT_OF = re.compile(
+    rf"(?<![\w.=])(\d{{1,3}})((?: (?:test |samples? |were )*(?:{_WRONG}|correct\w*)(?: [a-z]+)??)?)"
+    r" (?:out )?of (?:the )?([1-9]\d{1,3})\b(?![.,]\d|%)"
 )
 _SPELT = {"one": "1", "three": "3", "five": "5"}
 
@@ -94,6 +105,7 @@ class Meaning(NamedTuple):
     variant: str = ""
     method: str = ""
     part: str = ""
+    usual: str = ""  # whether it is said to be by the assignment's own distance or measure
 
     @property
     def is_error(self) -> bool:
@@ -139,13 +151,16 @@ class Vocabulary:
             ),
             ("variant", scaled, _RESCALED),
             ("variant", CHANGED, distances),
+            ("usual", "yes", rf"{method.distance}|{method.measure}|required|default|original")
+            if method.measure == "ratio"
+            else ("usual", "yes", "required"),
             ("variant", CHANGED, "ratio")
             if method.measure == "difference"
             else ("veto", OTHER, "difference"),
             *_WORDS,
         )
         either = "|".join(f"({pattern})" for _, _, pattern in self.words)
-        self.pattern = re.compile(rf"\b(?:{either})\b")
+        self.pattern = re.compile(rf"\b(?:{either})(?:(?<=[a-z])\d(?![.\d]))?\b")
 
 
 _vocabulary = lru_cache(maxsize=4)(Vocabulary)
@@ -182,6 +197,7 @@ def plain(text: str) -> str:
     text = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[a-z][A-Z])(?=[A-Z][a-z])", " ", text).lower()
     text = re.sub(r"\\frac\{(\d+)\}\{(\d+)\}", r"\1/\2", text)
     text = re.sub(r" ?\.{3,}(?= ?\d)", ":", text.replace(r"\approx", "≈"))  # error.......0.03
+    text = _COUNT_OF.sub(r"\1/\3\2", text)
     if "{1: " in text:  # results by K; the labels of both data sets start lower
         text = re.sub(r"([{,] ?)(\d{1,3}):", r"\1k=\2:", text)
     text = re.sub(r"np\.float\d+|\\(?:text|math)\w*|[*`$\\]", "", text)
@@ -214,6 +230,8 @@ def meaning_of(words: list[Word]) -> Meaning:
         meaning = meaning._replace(method=CONFORMAL)
     elif not methods and any(w.kind == "k" and re.search("nn|bou?r", w.text) for w in words):
         meaning = meaning._replace(method=NEAREST)
+    if meaning.part == EXTRA and any(_CHOICE.match(word.text) for word in words):
+        meaning = meaning._replace(variant=meaning.variant or CHANGED)
     if "validity" in kinds:
         meaning = meaning._replace(variant=meaning.variant or VALIDITY)
     if "veto" in kinds or ("validity" in kinds and meaning.quantity != FALSE_P):

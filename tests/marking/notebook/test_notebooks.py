@@ -212,7 +212,6 @@ RUN = "def run(X, y, k=1):\n    return np.mean(predict(X, k) != y)\n"
             ERRORS,
         ),
         ([code("%%time\n!ls\nprint('error', nn(a))", "error 0.0263\nWall time: 0.5 s")], IRIS),
-        ([code("print('iris error', err)")], {}),
         ([code("print('95% CI from', iris_error)", "95% CI from")], {}),
         (
             [
@@ -339,7 +338,7 @@ def test_prose_that_rounds_the_output_is_the_same_claim():
 def test_a_short_number_in_an_output_backs_no_longer_one():
     typed = markdown("The iris error is 0.0263.")
     assert isinstance(claimed(code("f()", "iris error 0.0"), typed)["iris_error"], Doubt)
-    assert "Only in Markdown" in read(START, code("f()", "distance 0.1"), typed).notes[0]
+    assert read(START, code("f()", "distance 0.1"), typed).flags[0].name == "typed_answers"
 
 
 def test_a_result_for_no_named_data_set_is_unclear():
@@ -359,8 +358,9 @@ def test_a_number_under_an_unknown_label_is_unclear_not_missing():
 
 
 def test_a_result_only_in_markdown_is_pointed_out_and_earns_its_mark():
-    marked = mark(read(START, markdown("The iris error rate is 0.0263.")))
-    assert marked.suggested_mark == 32.5
+    shown = code("f()", "ionosphere error 0.1364")
+    marked = mark(read(START, markdown("The iris error rate is 0.0263."), shown))
+    assert marked.suggested_mark == 65
     assert marked.submission.notes == [
         "Only in Markdown, with no output behind it: iris error rate (cell 2, Markdown line 1)."
     ]
