@@ -2,9 +2,11 @@
 
 import json
 import re
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from nntui.errors import InputError
+from nntui.marking import cell_outputs
 from nntui.text import printable
 
 MOST_CELLS, MOST_CODE = 2000, 500_000  # the code is counted in characters
@@ -13,8 +15,7 @@ MOST_TEXT = 1_000_000  # characters of Markdown and output, after long outputs a
 ENDS = 200  # lines read at each end of a long output; between them, only those that look telling
 LONGEST_LINE = 2000
 _ARRAY = re.compile(r"\[(?:[-+\d.e\s,]+|inf|nan|True|False)*+\]")
-_TELLING = re.compile(r"(?i)err|acc|false|correct|misclass|iris|iono")
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_TELLING = "err|acc|false|correct|misclass"
 
 
 class Line(NamedTuple):
@@ -28,24 +29,33 @@ class Cell(NamedTuple):
     is_code: bool
     code: list[str]
     lines: list[Line]  # the Markdown, or the output
+    never_run: bool = False  # or its output was cleared: a notebook does not say which
+    errors: tuple[str, ...] = ()  # the lines of its traceback, which are never results
 
 
-def read_notebook(content: bytes) -> list[Cell]:
+def read_notebook(content: bytes, datasets: Iterable[str] = ()) -> list[Cell]:
+    """Of the middle of a long output, the lines that name a result or one of `datasets` stay."""
     if not content.strip():
         raise InputError("the file is empty")
     if content.count(rb"\n") > MOST_LINES:
         raise InputError(f"it has more than {MOST_LINES:,} lines")
     try:
-        raw = json.loads(content)["cells"]
-        if len(raw) > MOST_CELLS:
-            raise InputError(f"it has more than {MOST_CELLS:,} cells")
-        cells = [_cell(number, each) for number, each in enumerate(raw, start=1)]
+        return cells_of(json.loads(content)["cells"], datasets)
     except InputError:
         raise
     except (ValueError, RecursionError):
         raise InputError("it is not a notebook, or is damaged: it is not valid JSON") from None
     except (KeyError, TypeError, AttributeError):
         raise InputError("it is not a notebook in Jupyter's format 4") from None
+
+
+def cells_of(raw: list[dict[str, Any]], datasets: Iterable[str] = ()) -> list[Cell]:
+    """From cells in Jupyter's format 4."""
+    if len(raw) > MOST_CELLS:
+        raise InputError(f"it has more than {MOST_CELLS:,} cells")
+    # Students shorten the names of data sets.
+    telling = re.compile("|".join([_TELLING, *(re.escape(name[:4]) for name in datasets)]), re.I)
+    cells = [_cell(number, each, telling) for number, each in enumerate(raw, start=1)]
     if sum(len(line) + 1 for cell in cells for line in cell.code) > MOST_CODE:
         raise InputError(f"it has more than {MOST_CODE:,} characters of code")
     if sum(len(line.text) + 1 for cell in cells for line in cell.lines) > MOST_TEXT:
@@ -53,23 +63,20 @@ def read_notebook(content: bytes) -> list[Cell]:
     return cells
 
 
-def _cell(number: int, raw: dict[str, Any]) -> Cell:
+def _cell(number: int, raw: dict[str, Any], telling: re.Pattern[str]) -> Cell:
     source = "".join(raw.get("source") or "").splitlines()
     if raw["cell_type"] != "code":
-        return Cell(number, False, [], _lines([(line, False) for line in source]))
-    texts: list[tuple[str, bool]] = []
-    printed = ""
-    for output in raw.get("outputs") or ():
-        if output.get("output_type") == "stream" and output.get("name") != "stderr":
-            printed += "".join(output["text"])
-        elif "data" in output:
-            data = output["data"]
-            shown = "".join(data.get("text/markdown") or data.get("text/plain") or "")
-            texts += [(line, False) for line in _without_arrays(printed)]
-            is_value, printed = output.get("output_type") == "execute_result", ""
-            texts += [(line, is_value) for line in _without_arrays(shown)]
-    texts += [(line, False) for line in _without_arrays(printed)]
-    return Cell(number, True, source, _lines(texts))
+        return Cell(number, False, [], _lines([(line, False) for line in source], telling))
+    outputs = raw.get("outputs") or []
+    texts = [
+        (line, is_value)
+        for text, is_value in cell_outputs.texts(outputs)
+        for line in _without_arrays(text)
+    ]
+    has_code = any(line.lstrip()[:1] not in ("", "#") for line in source)
+    never_run = has_code and not outputs and raw.get("execution_count", 0) is None
+    errors = tuple(map(_shown, cell_outputs.traceback(outputs)[-ENDS:]))
+    return Cell(number, True, source, _lines(texts, telling), never_run, errors)
 
 
 def _without_arrays(text: str) -> list[str]:
@@ -79,14 +86,15 @@ def _without_arrays(text: str) -> list[str]:
         is_long = len(found[0].replace(",", " ").strip("[] ").split(maxsplit=2)) > 2
         return "[…]" + "\n" * found[0].count("\n") if is_long else found[0]
 
-    return _ARRAY.sub(blank, _COLOUR.sub("", text)).splitlines()
+    return _ARRAY.sub(blank, text).splitlines()
 
 
-def _lines(texts: list[tuple[str, bool]]) -> list[Line]:
+def _lines(texts: list[tuple[str, bool]], telling: re.Pattern[str]) -> list[Line]:
     numbered = range(len(texts))
-    middle = [at for at in numbered[ENDS:-ENDS] if _TELLING.search(texts[at][0])]
+    middle = [at for at in numbered[ENDS:-ENDS] if telling.search(texts[at][0])]
     kept = sorted({*numbered[:ENDS], *middle[:ENDS], *middle[-ENDS:], *numbered[-ENDS:]})
-    return [
-        Line(at + 1, printable(texts[at][0][:LONGEST_LINE].replace("\t", "  ")), texts[at][1])
-        for at in kept
-    ]
+    return [Line(at + 1, _shown(texts[at][0]), texts[at][1]) for at in kept]
+
+
+def _shown(text: str) -> str:
+    return printable(text[:LONGEST_LINE].replace("\t", "  "))
