@@ -1,61 +1,182 @@
-"""Submissions from the paths that a marker names: tables, notebooks, folders and zips."""
+"""Whose files are whose, in the paths that a marker names: tables, notebooks, folders and zips."""
 
+import re
 import zipfile
-import zlib
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
-from nntui.assignment.file import default_assignment
+from nntui.assignment.scheme import Assignment
 from nntui.datasets.reader.limits import MEGABYTE
-from nntui.diagnosis.program import unchanged
 from nntui.errors import InputError
-from nntui.marking.submission import Submission
+from nntui.marking.entries import LARGEST_NOTEBOOK, Entry, in_zip, on_disk, unpacked
+from nntui.marking.resubmissions import Version, seeds
+from nntui.marking.sheets import read_sheet
+from nntui.marking.student_files import read_student, stem, unversioned
+from nntui.marking.submission import HandedIn
 from nntui.text import printable
 
-LARGEST_NOTEBOOK, LARGEST_BATCH = 30 * MEGABYTE, 2000 * MEGABYTE
-MOST_NOTEBOOKS, MOST_FILES = 2000, 50_000
-MOODLE = "_assignsubmission_"
-_UNREADABLE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
-Pending = Callable[[], Submission]  # read when its turn comes, so that one notebook is held at once
+LARGEST_BATCH, MOST_NOTEBOOKS, MOST_FILES = 2000 * MEGABYTE, 2000, 50_000
+# It names a folder, or stands before a file's own name.
+_MOODLE = re.compile(r"(?s)((.+?)_assignsubmission_[a-z]*)_?(.*)")
+Pending = Callable[[], list[Version]]  # read in its turn, so that one file is held at a time
 
 
-class Entry(NamedTuple):
-    """A file in a folder or a zip."""
-
-    name: PurePosixPath
-    size: int
-    open: Callable[[], IO[bytes]]
+class _MoodleStudent(NamedTuple):
+    download: Path
+    id: str
 
 
-def gather(path: Path, opened: ExitStack) -> list[Pending]:
-    """`opened` keeps a zip open until its notebooks have been read."""
-    try:
-        if path.is_dir():
-            return _batch(path, [_on_disk(each, path) for each in _files_in(path)])
-        if path.suffix.lower() == ".zip":
-            archive = opened.enter_context(zipfile.ZipFile(path))
-            return _batch(path, [_in_zip(archive, each) for each in archive.infolist()])
-        if path.suffix.lower() == ".ipynb":
-            path.stat()
-            entry = _on_disk(path, path.parent)
-            return [partial(_read, _student(PurePosixPath(path)) or path.stem, entry)]
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    except (zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError):
-        raise InputError(f"{path} is not a zip, or is damaged") from None
-    from nntui.marking.sheets import read_sheet
+class Sources:
+    """`opened` keeps each zip open until all that is `pending` has been read."""
 
-    return [partial(unchanged, each) for each in read_sheet(path)]
+    def __init__(self, assignment: Assignment, opened: ExitStack) -> None:
+        self.pending: list[Pending] = []
+        self.passed_over: list[HandedIn] = []  # the files and rows that belong to no student
+        self._assignment, self._opened = assignment, opened
+        self._moodle: dict[_MoodleStudent, list[tuple[str, Entry]]] = {}
+
+    def add(self, path: Path) -> None:
+        if not path.is_dir() and not _is_students_file(path):
+            self._add_table(path)
+            return
+        root, files = self._files(path)
+        if not any(each.is_work or _MOODLE.match(str(root / each.name)) for each in files):
+            raise InputError(f"{path} holds no notebooks (.ipynb files)")
+        others = [each for each in files if not self._add_to_moodle(root, each)]
+        self.pending += self._students(root, others, 0)
+
+    def add_as_one(self, paths: Sequence[Path]) -> None:
+        """All that they hold is one student's."""
+        files = [each for path in paths for each in self._files(path)[1]]
+        if not files:
+            raise InputError(f"{paths[0]} holds no files")
+        self.pending.append(lambda: [self._version(paths[0].stem, paths[0], files)])
+
+    def _add_table(self, path: Path) -> None:
+        rows, passed_over = read_sheet(path, self._assignment)
+        self.passed_over += passed_over
+        where, saved = printable(str(path)), path.stat().st_mtime
+        versions = [Version(row, where, saved, not row.id.startswith("line ")) for row in rows]
+        self.pending.append(lambda: versions)
+
+    def _files(self, path: Path) -> tuple[Path, list[Entry]]:
+        """The files, and the path that their names start from."""
+        root = path
+        try:
+            if path.is_dir():
+                files = [on_disk(each, path) for each in _files_in(path)]
+            elif path.suffix.lower() == ".zip":
+                archive = self._opened.enter_context(zipfile.ZipFile(path))
+                files = list(in_zip(lambda: archive))
+            else:
+                path.stat()
+                root, files = path.parent, [on_disk(path, path.parent)]
+        except OSError as error:
+            raise InputError(f"cannot read {path}: {error.strerror}") from None
+        except (zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError):
+            if not _MOODLE.match(str(path)):
+                raise InputError(f"{path} is not a zip, or is damaged") from None
+            root, files = path.parent, [on_disk(path, path.parent)]  # it stops only its student
+        return root, sorted(_within_limits(path, files), key=lambda each: each.name)
+
+    def _add_to_moodle(self, root: Path, file: Entry) -> bool:
+        """False if Moodle did not name it, nor any folder that it lies in."""
+        parts, depth = (*root.parts, *file.name.parts), len(root.parts)
+        order = [*range(depth, len(parts)), *reversed(range(depth))]
+        at = next((at for at in order if _MOODLE.match(parts[at])), None)
+        if at is None or "__MACOSX" in parts[:at] or re.match(r"\._.+_\d+_assign", parts[at]):
+            return False
+        found = _MOODLE.match(parts[at])
+        assert found
+        folder, id, own_name = found.groups()
+        above = [part for part in parts[:at] if part != ".ipynb_checkpoints"]
+        student = _MoodleStudent(Path(*above), id)
+        if student not in self._moodle:
+            self._moodle[student] = []
+            self.pending.append(partial(self._moodle_student, student))
+        file = replace(file, name=PurePosixPath(own_name, *parts[at + 1 :]))
+        self._moodle[student].append((folder if own_name else parts[at], file))
+        return True
+
+    def _moodle_student(self, student: _MoodleStudent) -> list[Version]:
+        folders, files = zip(*self._moodle[student], strict=True)
+        version = self._version(student.id, student.download, list(files))
+        number = re.search(r"_([0-9]+)$", student.id)
+        version.submission.participant = number[1] if number else ""
+        version.submission.folder = min(folders, key=lambda each: "submission_file" not in each)
+        return [version]
+
+    def _version(self, id: str, root: Path, files: list[Entry], named: bool = True) -> Version:
+        submission = read_student(printable(id), files, self._assignment)
+        saved = max((each.saved for each in files if each.is_work), default=None)
+        return Version(submission, printable(str(root)), saved, named)
+
+    def _students(self, root: Path, files: list[Entry], depth: int) -> list[Pending]:
+        """Without Moodle's names, each folder at this depth is a student, as is each file."""
+        groups: dict[tuple[bool, str], list[Entry]] = defaultdict(list)
+        for each in files:
+            folders = [part for part in each.name.parts[depth:-1] if part != ".ipynb_checkpoints"]
+            groups[bool(folders), folders[0] if folders else stem(each)].append(each)
+        students = {key: each for key, each in groups.items() if any(f.is_work for f in each)}
+        for key, group in groups.items():
+            for each in group if key not in students else ():
+                why = "a system file" if each.kind == "system" else "it is in no student's folder"
+                self.passed_over.append(HandedIn(printable(str(root / each.name)), why))
+        pending: list[Pending] = []
+        for (is_folder, name), group in students.items():
+            if is_folder and len(students) == 1:  # it only wraps the class
+                return self._students(root, group, depth + 1)
+            name = "/".join([*group[0].name.parts[:depth], name])
+            named = depth > 0 or len(students) > 1
+            pending.append(partial(self._student, name, root, group, depth, is_folder, named))
+        return pending
+
+    def _student(
+        self, name: str, root: Path, files: list[Entry], depth: int, is_folder: bool, named: bool
+    ) -> list[Version]:
+        notebooks = [each for each in files if each.kind == "notebook"]
+        if is_folder and len(notebooks) > 1 and self._are_of_several(notebooks):
+            return [each for read in self._students(root, files, depth + 1) for each in read()]
+        if name.lower().endswith(".zip"):
+            name = name[: -len(".zip")]
+        elif len(notebooks) == 1 and is_folder:
+            name = str(notebooks[0].name.with_suffix(""))
+        return [self._version(name, root, files, named)]
+
+    def _are_of_several(self, notebooks: list[Entry]) -> bool:
+        """Whether they differ in seed, or give the same results under unrelated names."""
+        seen_seeds, names = set[int](), dict[object, str]()
+        for each in notebooks:
+            alone = read_student("", [each], self._assignment)
+            if alone.claims:
+                seen_seeds |= {min(seeds(alone))} if seeds(alone) else set()
+                name = names.setdefault(frozenset(alone.claims), unversioned(each))
+                if len(seen_seeds) > 1 or name != unversioned(each):
+                    return True
+        return False
 
 
 def inputs(paths: Sequence[Path]) -> Iterator[Path]:
     """The files that a report must not be written over."""
     for path in paths:
-        yield from filter(_is_notebook, _files_in(path)) if path.is_dir() else [path]
+        if not path.is_dir():
+            yield path
+            continue
+        for each in _files_in(path):
+            kind = on_disk(each, path).kind  # a zip may be the feedback of an earlier run
+            if _MOODLE.match(str(each)) or kind not in ("system", "other", "archive"):
+                yield each
+
+
+def _is_students_file(path: Path) -> bool:
+    kind = Entry(PurePosixPath(path.name), 0, 0, lambda: path.open("rb")).kind
+    is_page = path.suffix.lower() in (".html", ".htm")
+    return kind not in ("system", "other") or is_page or bool(_MOODLE.match(path.name))
 
 
 def _files_in(folder: Path) -> list[Path]:
@@ -66,76 +187,23 @@ def _files_in(folder: Path) -> list[Path]:
                 f"{folder} holds more than {MOST_FILES:,} files; name a smaller folder"
             )
         files.append(each)
-    return [each for each in files if each.is_file() or (_is_notebook(each) and not each.exists())]
+    return [each for each in files if each.is_file() or not each.exists()]
 
 
-def _on_disk(path: Path, root: Path) -> Entry:
-    size = path.stat().st_size if path.exists() else 0
-    return Entry(PurePosixPath(path.relative_to(root).as_posix()), size, lambda: path.open("rb"))
+def _within_limits(path: Path, files: list[Entry]) -> Iterator[Entry]:
+    """The files, with those of each zip in its place."""
 
+    def check(amount: int, most: int, limit: str) -> None:
+        if amount > most:
+            raise InputError(f"{path} holds more than {limit}; mark it in parts")
 
-def _in_zip(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Entry:
-    def open() -> IO[bytes]:
-        if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise zipfile.BadZipFile  # the other methods cannot be unpacked a little at a time
-        return archive.open(info)
-
-    return Entry(PurePosixPath(info.filename.replace("\\", "/")), info.file_size, open)
-
-
-def _is_notebook(name: Path | PurePosixPath) -> bool:
-    return name.suffix.lower() == ".ipynb"
-
-
-def _is_litter(name: PurePosixPath) -> bool:
-    """Jupyter's checkpoints, macOS's shadow copies and other hidden files."""
-    return any(part == "__MACOSX" or (part[0] == "." and part != "..") for part in name.parts)
-
-
-def _student(name: PurePosixPath) -> str:
-    """Moodle names a folder, or a file, `Participant_1234_assignsubmission_file`."""
-    return next((part.split(MOODLE)[0] for part in name.parts if MOODLE in part), "")
-
-
-def _batch(path: Path, entries: list[Entry]) -> list[Pending]:
-    if len(entries) > MOST_FILES:
-        raise InputError(f"{path} holds more than {MOST_FILES:,} files; mark it in parts")
-    entries = sorted((each for each in entries if not _is_litter(each.name)), key=lambda e: e.name)
-    notebooks = [each for each in entries if _is_notebook(each.name)]
-    if len(notebooks) > MOST_NOTEBOOKS:
-        raise InputError(f"{path} holds more than {MOST_NOTEBOOKS:,} notebooks; mark it in parts")
-    if sum(each.size for each in notebooks if each.size <= LARGEST_NOTEBOOK) > LARGEST_BATCH:
-        limit = f"{LARGEST_BATCH // MEGABYTE:,} MB"
-        raise InputError(f"{path} holds more than {limit} of notebooks; mark it in parts")
-    handed_in = Counter(_student(each.name) for each in notebooks)
-    pending: list[Pending] = []
-    for each in notebooks:
-        student = _student(each.name)
-        id = f"{student}/{each.name.stem}" if handed_in[student] > 1 else student
-        pending.append(partial(_read, id if student else str(each.name.with_suffix("")), each))
-    for student in dict.fromkeys(_student(each.name) for each in entries):
-        if student and not handed_in[student]:
-            problem = "its folder holds no .ipynb file; unpack any archive in it"
-            pending.append(partial(Submission, printable(student), problem=problem))
-    if not pending:
-        raise InputError(f"{path} holds no notebooks (.ipynb files)")
-    return pending
-
-
-def _read(id: str, entry: Entry) -> Submission:
-    from nntui.marking.cells import read_notebook
-    from nntui.marking.notebook.reader import submission_from
-
-    id = printable(id)
-    if entry.size > LARGEST_NOTEBOOK:
-        return Submission(id, problem=f"it is larger than {LARGEST_NOTEBOOK // MEGABYTE} MB")
-    try:
-        with entry.open() as file:
-            content = file.read(LARGEST_NOTEBOOK)
-    except _UNREADABLE:
-        return Submission(id, problem="the file cannot be opened: it is damaged, locked or gone")
-    try:
-        cells = read_notebook(content)
-    except InputError as error:
-        return Submission(id, problem=str(error))
-    return submission_from(id, {entry.name.name: cells}, default_assignment())
+    check(len(files), MOST_FILES, f"{MOST_FILES:,} files")
+    notebooks = sum(each.name.suffix == ".ipynb" and each.kind == "notebook" for each in files)
+    check(notebooks, MOST_NOTEBOOKS, f"{MOST_NOTEBOOKS:,} notebooks")
+    size, count = 0, 0
+    for each in (inner for file in files for inner in unpacked(file)):
+        is_read = each.name.suffix.lower() in (".ipynb", ".html", ".htm")
+        size, count = size + each.size * (is_read and each.size <= LARGEST_NOTEBOOK), count + 1
+        check(size, LARGEST_BATCH, f"{LARGEST_BATCH // MEGABYTE:,} MB of notebooks")
+        check(count, MOST_FILES, f"{MOST_FILES:,} files")
+        yield each

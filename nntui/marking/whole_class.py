@@ -3,15 +3,67 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from typing import NamedTuple
 
 from nntui.assignment.scheme import Assignment
-from nntui.marking import sources
+from nntui.marking.resubmissions import one_each, seeds
+from nntui.marking.similarity import near_identical
+from nntui.marking.sources import Sources
+from nntui.marking.submission import Flag, HandedIn, Submission
 from nntui.marking.verdicts import Marked, mark
-from nntui.progress import tracked
+from nntui.progress import portion, tracked
+from nntui.runs import BIRTHDAYS
+from nntui.text import listing
+
+
+class WholeClass(NamedTuple):
+    marks: list[Marked]  # one for each student, and no two with the same id
+    passed_over: list[HandedIn]  # the files, rows and columns that belong to no student
 
 
 def mark_class(paths: Sequence[Path], assignment: Assignment) -> list[Marked]:
-    """One for each student, and no two with the same id."""
-    with ExitStack() as opened:
-        pending = [each for path in dict.fromkeys(paths) for each in sources.gather(path, opened)]
-        return tracked(lambda read: mark(read()), pending)
+    return whole_class(paths, assignment).marks
+
+
+def whole_class(
+    paths: Sequence[Path], assignment: Assignment, one_student: bool = False
+) -> WholeClass:
+    with ExitStack() as opened, portion(0, 0.4):
+        sources = Sources(assignment, opened)
+        distinct = list({path.absolute(): path for path in paths}.values())
+        if one_student:
+            sources.add_as_one(distinct)
+        else:
+            for path in distinct:
+                sources.add(path)
+        versions = tracked(lambda read: read(), sources.pending)
+    submissions = one_each([each for group in versions for each in group])
+    _flag_near_identical(submissions)
+    for submission in submissions:
+        flag_seed(submission)
+    with portion(0.4, 1):
+        return WholeClass(tracked(mark, submissions), sources.passed_over)
+
+
+def flag_seed(submission: Submission) -> None:
+    if submission.assignment.birthdays:
+        for seed in sorted(seeds(submission).difference(BIRTHDAYS)):
+            fact = f"The seed {seed} is not a birthday written as DDMM."
+            submission.flags.append(Flag("seed_not_birthday", fact))
+
+
+def _flag_near_identical(submissions: list[Submission]) -> None:
+    codes = [
+        "\n".join(line for cells in each.notebooks.values() for cell in cells for line in cell.code)
+        for each in submissions
+    ]
+    for at, shares in near_identical(codes).items():
+        nearest = sorted(shares, key=shares.__getitem__, reverse=True)
+        others = listing(
+            [f"{submissions[each].id} ({shares[each]:.0%})" for each in nearest], most=4
+        )
+        fact = (
+            "Apart from names, numbers, text and what much of the class shares, "
+            f"its code matches that of {others}."
+        )
+        submissions[at].flags.append(Flag("near_identical", fact))
