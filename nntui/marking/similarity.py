@@ -46,7 +46,7 @@ def near_identical(codes: list[str]) -> dict[int, dict[int, float]]:
 
 
 def _runs(code: str) -> Runs:
-    tokens = np.array([_hashed(token) for token in _TOKEN.findall(code) if token], dtype=np.uint64)
+    tokens = np.fromiter(map(_hashed, filter(None, _TOKEN.findall(code))), np.uint64)
     if len(tokens) < RUN:
         return tokens[:0]
     return np.unique(sliding_window_view(tokens, RUN) @ _WEIGHTS)

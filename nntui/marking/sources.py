@@ -23,6 +23,7 @@ from nntui.text import printable
 LARGEST_BATCH, MOST_NOTEBOOKS, MOST_FILES = 2000 * MEGABYTE, 2000, 50_000
 # It names a folder, or stands before a file's own name.
 _MOODLE = re.compile(r"(?s)((.+?)_assignsubmission_[a-z]*)_?(.*)")
+Groups = dict[tuple[bool, str], list[Entry]]  # by whether it is a folder, and its name
 Pending = Callable[[], list[Version]]  # read in its turn, so that one file is held at a time
 
 
@@ -118,11 +119,13 @@ class Sources:
 
     def _students(self, root: Path, files: list[Entry], depth: int) -> list[Pending]:
         """Without Moodle's names, each folder at this depth is a student, as is each file."""
-        groups: dict[tuple[bool, str], list[Entry]] = defaultdict(list)
+        groups: Groups = defaultdict(list)
         for each in files:
             folders = [part for part in each.name.parts[depth:-1] if part != ".ipynb_checkpoints"]
             groups[bool(folders), folders[0] if folders else stem(each)].append(each)
-        students = {key: each for key, each in groups.items() if any(f.is_work for f in each)}
+        students = _with_work(
+            groups, among_moodle=any(each.download.is_relative_to(root) for each in self._moodle)
+        )
         for key, group in groups.items():
             for each in group if key not in students else ():
                 why = "a system file" if each.kind == "system" else "it is in no student's folder"
@@ -171,6 +174,18 @@ def inputs(paths: Sequence[Path]) -> Iterator[Path]:
             kind = on_disk(each, path).kind  # a zip may be the feedback of an earlier run
             if _MOODLE.match(str(each)) or kind not in ("system", "other", "archive"):
                 yield each
+
+
+def _with_work(groups: Groups, among_moodle: bool) -> Groups:
+    """A loose PDF or script is a student's among loose notebooks, but not among folders."""
+    found = {key: files for key, files in groups.items() if any(each.is_work for each in files)}
+    sure = {
+        key: files
+        for key, files in found.items()
+        if key[0] or any(each.is_work and each.kind not in ("document", "script") for each in files)
+    }
+    in_folders = all(is_folder and not name.lower().endswith(".zip") for is_folder, name in sure)
+    return sure if in_folders and (sure or among_moodle) else found
 
 
 def _is_students_file(path: Path) -> bool:

@@ -25,7 +25,7 @@ NOT_READ = {
 }
 _ENDING = re.compile(r"(?i)(-checkpoint)?(\.ipynb)?\.\w+$")
 _VERSION = re.compile(
-    r"(?i)([ _-]*(\(\d+\)|copy ?\d*|v\d+|final|new|old|resubmission))+$|^copy of "
+    r"(?i)([ _-]*(\(\d+\)|copy(?: ?\d+)?|v\d+|final|new|old|resubmission))+$|^copy of "
 )
 
 
@@ -52,7 +52,7 @@ def read_student(id: str, files: list[Entry], assignment: Assignment) -> Submiss
             flags.append(Flag("checkpoint_only", fact))
     failed |= {each: each.problem for each in files if each.problem}
     uses = {each: f"not read: {why}" for each, why in failed.items()}
-    flags += _drop_copies(read, uses)
+    flags += _drop_copies(read, uses, assignment)
     if read:
         notebooks = {file.title: cells for file, cells in read.items()}
         submission = submission_from(id, notebooks, assignment)
@@ -97,7 +97,9 @@ def _read(
     return read, failed
 
 
-def _drop_copies(read: dict[Entry, list[Cell]], uses: dict[Entry, str]) -> list[Flag]:
+def _drop_copies(
+    read: dict[Entry, list[Cell]], uses: dict[Entry, str], assignment: Assignment
+) -> list[Flag]:
     """Take out of `read` each file that another stands for, and say why in `uses`."""
     flags = []
     code = {f: {line.strip() for cell in read[f] for line in cell.code} - {""} for f in read}
@@ -117,9 +119,9 @@ def _drop_copies(read: dict[Entry, list[Cell]], uses: dict[Entry, str]) -> list[
             elif shown[other] and not shown[one]:
                 uses[one] = f"it has no outputs, and {other.title} has"
         elif unversioned(one) == unversioned(other) and other.saved > one.saved + SAME_TIME:
-            # Two parts of the work can share a name too, but the newer lacks the older's code.
-            is_beside = one.name.parent == other.name.parent
-            if is_beside and len(code[one] & code[other]) >= 0.8 * len(code[one]):
+            # Two parts of the work can share a name too, but then they give different results.
+            older, newer = (submission_from("", {"": read[f]}, assignment) for f in (one, other))
+            if newer.claims and older.claims.keys() <= newer.claims.keys():
                 uses[one] = f"an older copy of {other.title}"
                 fact = f"{other.title} was read, and not {one.title}, which is an older copy."
                 flags.append(Flag("resubmitted", fact))

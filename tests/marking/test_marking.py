@@ -16,7 +16,7 @@ from nntui.assignment.setups import Setup
 from nntui.diagnosis.claims import parse_claim
 from nntui.diagnosis.mistakes import MISTAKES, NO_MISTAKES, ids
 from nntui.diagnosis.working import EXACT, Working, possible_predictions
-from nntui.marking import sources
+from nntui.marking import entries, sources
 from nntui.marking.feedback import feedback, feedback_lines
 from nntui.marking.sheets import submission_of
 from nntui.marking.verdicts import mark
@@ -277,10 +277,10 @@ def moodle_zip(path):
 
 
 def test_a_moodle_zip_and_its_folder(submissions, tmp_path, monkeypatch):
-    monkeypatch.setattr(sources, "LARGEST_NOTEBOOK", 200_000)
+    monkeypatch.setattr(entries, "LARGEST_NOTEBOOK", 200_000)
     results = submissions(moodle_zip(tmp_path / "all.zip"))
     assert [(each["id"], each["suggested_mark"]) for each in results] == [
-        (f"Participant_{n}", mark) for n, mark in enumerate([100, None, None, 0, None], start=1)
+        (f"Participant_{n}", mark) for n, mark in enumerate([100, None, None, None, None], start=1)
     ]
     assert "larger than" in results[2]["problem"]
     assert [each.name for each in tmp_path.iterdir()] == ["all.zip"]
