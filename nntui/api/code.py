@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from nntui.diagnosis.code.check import CodeFindings, check_function
-from nntui.diagnosis.code.findings_report import code_report
+from nntui.diagnosis.code.findings_report import UNNAMED, code_report
 from nntui.diagnosis.code.running import Arguments, Function
 from nntui.diagnosis.code.stages import STAGES
 from nntui.diagnosis.mistakes import ids
@@ -79,6 +79,6 @@ def check_code(
     )
     name = getattr(function, "__name__", "")
     return CodeCheck(
-        name if name.isidentifier() else "f",
+        name if name.isidentifier() else UNNAMED,
         check_function(function, STAGES[stage](settings), like),
     )

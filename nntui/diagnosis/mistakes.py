@@ -159,8 +159,9 @@ MISTAKES = (
     ),
     Mistake(
         "cache_overwritten", 0, "efficiency",
-        "updates its stored d and s in place, so each label and test sample inherits the last's",
-        "Each postulate must start from the training set alone. Giving an array a second name "
+        "updates its stored d and s in place, so changes carry over to the next label and sample",
+        "Each label that you try must start from the training set alone. Giving an array a "
+"second name "
         "does not copy it, so make a copy before you change it.",
         {"keeps_changes": True}, most=2,
     ),

@@ -35,7 +35,7 @@ def _k_nearest(stage: KNearest, found: Attempt, stack: Stack) -> Steps:
     if len({*got.tolist()}) < len(got):
         step = "A row can be chosen only once."
     elif np.allclose(np.sort(got), across[right]):
-        step = "Is yours how far away, and not the position in X_train?"
+        step = "Yours equals the distance. The answer is the row's position in X_train."
     return [
         *_neighbours(case, across, dict.fromkeys(right, "← nearest")),
         Paragraph(f"✓ The answer is {listing([*map(str, right)])}."),

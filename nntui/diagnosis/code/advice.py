@@ -17,7 +17,8 @@ LONG_ENOUGH, MOST_ROWS, SEVERAL = 0.05, 1300, 6  # seconds; training rows; test 
 PATIENCE, MOST_CALLS = 2.0, 200
 GROWTH = {
     0.5: "hardly grows with n",
-    1.4: "grows about as n",
+    1.3: "grows about as n",
+    1.6: "grows between n and n²",
     2.7: "grows about as n²",
     math.inf: "grows as n³, or faster",
 }

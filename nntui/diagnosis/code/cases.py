@@ -118,9 +118,9 @@ def real_case(name: str, count: int, tests: int) -> Case:
     data = bundled(name)
     _, sets, sizes = np.unique(data.features, axis=0, return_inverse=True, return_counts=True)
     twins = np.flatnonzero(sizes[sets.ravel()] > 1)[:2]
-    train, test = (
-        np.setdiff1d(part, twins, assume_unique=True) for part in split_rows(len(data), 0)
-    )
+    split = split_rows(len(data), 0)
+    others = np.setdiff1d(np.concatenate(split), twins, assume_unique=True)
+    train, test = np.split(others, [len(split.train) - 1])
     train, test = np.insert(train, 3, twins[0])[:count], np.insert(test, 1, twins[1])[:tests]
     labels = np.array([*map(int, data.classes)])
     return Case(

@@ -9,7 +9,7 @@ from nntui.diagnosis.code.cases import Case, Shape
 from nntui.diagnosis.code.causes import known_mistakes, other_job, shared_traits
 from nntui.diagnosis.code.running import Function, outside_data
 from nntui.diagnosis.code.shrinking import effort, shrink
-from nntui.diagnosis.code.stages import Stage
+from nntui.diagnosis.code.stages import AverageFalsePValue, AverageOverListedLabels, Stage
 from nntui.diagnosis.mistakes import NO_MISTAKES, Stack
 from nntui.methods.conformal.brief import COURSE_DATASETS
 from nntui.text import counted, listing
@@ -36,6 +36,19 @@ class CodeFindings(NamedTuple):
 def check_function(
     function: Function, stage: Stage, like: str | None, timed: bool = True
 ) -> CodeFindings:
+    findings = _findings(function, stage, like, timed)
+    if isinstance(stage, AverageFalsePValue) and _raised(findings):
+        listed = AverageOverListedLabels(stage.settings, stage.fixed)
+        if not _raised(with_list := _findings(function, listed, like, timed)):
+            return with_list
+    return findings
+
+
+def _raised(findings: CodeFindings) -> bool:
+    return findings.failure is not None and findings.failure.attempt.fault == "raised"
+
+
+def _findings(function: Function, stage: Stage, like: str | None, timed: bool) -> CodeFindings:
     shape, real = Shape.of(like) if like else Shape(), list[str]()
     attempts = _on_small_cases(function, stage, shape, stage.cases)
     tried = len(attempts)

@@ -1,5 +1,6 @@
 """What a check of a function tells the student."""
 
+import re
 from traceback import FrameSummary
 
 import numpy as np
@@ -16,6 +17,8 @@ from nntui.plots.chart import Chart
 from nntui.report.blocks import Block, Charts, Code, Heading, Paragraph
 from nntui.text import listing, printable, shortened
 
+UNNAMED = "f"  # stands for a lambda
+
 
 def code_report(name: str, findings: CodeFindings) -> list[Block]:
     stage, tried, real, failure, advice = findings
@@ -28,7 +31,7 @@ def code_report(name: str, findings: CodeFindings) -> list[Block]:
         ]
     found = failure.attempt
     return [
-        Heading(f"✗ {name} {verdict_on(found)}"),
+        Heading(f"✗ {name} {verdict_on(found)}" + f" as {stage.name}" * (name == UNNAMED)),
         *case_blocks(name, stage, found),
         *fault_blocks(stage, failure),
         *cause_blocks(stage, failure),
@@ -58,9 +61,10 @@ def case_picture(stage: Stage, found: Attempt) -> Chart | None:
 
 def case_blocks(name: str, stage: Stage, found: Attempt) -> list[Block]:
     chart = case_picture(stage, found)
+    whose = f", with your function for {UNNAMED}" if name == UNNAMED else " yourself"
     where = "above" if chart and chart.flat else "beside"
     return [
-        Paragraph("This is the smallest case that shows it. Paste the line to try it yourself:"),
+        Paragraph(f"This is the smallest case that shows it. Paste the line to try it{whose}:"),
         Code(pasted(name, stage, found)),
         *([Charts([chart], f"Row numbers stand {where} the training rows.")] if chart else []),
     ]
@@ -87,7 +91,10 @@ def fault_blocks(stage: Stage, failure: Failure) -> list[Block]:
         return [Paragraph(_misshapen(stage, found)), right]
     said = Paragraph("It was stopped here. Does every path through the loop move towards its end?")
     if found.fault == "raised":
-        said = Paragraph(printable(shortened(f"{type(error).__name__}: {error}", 300)))
+        power = " In Python a power is **, not ^." * bool(
+            re.search(r"bitwise_xor|for \^", str(error))
+        )
+        said = Paragraph(printable(shortened(f"{type(error).__name__}: {error}", 300)) + power)
     if not (frame := failing_line(error)):
         return [
             said,

@@ -68,7 +68,7 @@ def _time_limit(seconds: float) -> Iterator[None]:
 
 
 def call(function: Function, arguments: Arguments, limit: float) -> Call:
-    given = [each.copy() if isinstance(each, np.ndarray) else each for each in arguments]
+    given = [each.copy() if isinstance(each, np.ndarray | list) else each for each in arguments]
     hidden, value, error = _Hidden(), None, None
     start = time.perf_counter()
     with redirect_stdout(hidden), redirect_stderr(hidden), warnings.catch_warnings(action="ignore"):

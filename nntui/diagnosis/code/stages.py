@@ -267,6 +267,13 @@ class AverageFalsePValue(Stage):
         return bool((case.rows > 0).all() and (case.rows <= 1).all())
 
 
+class AverageOverListedLabels(AverageFalsePValue):
+    """For code that takes the labels as a list, and so may call `labels.index`."""
+
+    def arguments(self, case: Case) -> Arguments:
+        return case.rows, case.y, [*case.labels]
+
+
 def _meets_zero_over_zero(measure: Measure, different: Floats, same: Floats) -> bool:
     return measure.name == "ratio" and bool(((different == 0) & (same == 0)).any())
 

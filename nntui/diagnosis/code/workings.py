@@ -19,7 +19,7 @@ from nntui.diagnosis.code.stages import (
 from nntui.diagnosis.mistakes import Stack
 from nntui.engine.conformal.predictions import true_cells
 from nntui.report.blocks import Block, Paragraph, Table
-from nntui.text import brief, listing
+from nntui.text import brief, counted, listing
 
 Steps = tuple[list[Block], str]  # the right working, and where the function parts from it
 MOST_ROWS_LISTED = 15
@@ -170,7 +170,7 @@ def _p_values(stage: PValues, found: Attempt, stack: Stack) -> Steps:
     places, labels = [*case.rows, case.test[sample]], [*case.y, case.labels[column]]
     header, rows = ["row", "at", "label", "d", "s", "score", "≤ ◎'s?"], []
     for at, name in enumerate([*map(str, range(total - 1)), "◎"]):
-        was = "" if np.isclose(before[at], scores[at]) else f"{brief(before[at])} → "
+        was = "" if np.isclose(before[at], scores[at]) else f" (was {brief(before[at])})"
         counts = "itself" if name == "◎" else "tie" if tied[at] else "yes" if below[at] else "no"
         rows.append(
             [
@@ -179,7 +179,7 @@ def _p_values(stage: PValues, found: Attempt, stack: Stack) -> Steps:
                 str(labels[at]),
                 brief(different[at]),
                 brief(same[at]),
-                was + brief(scores[at]),
+                brief(scores[at]) + was,
                 counts,
             ]
         )
@@ -251,8 +251,8 @@ def _average(stage: AverageFalsePValue, found: Attempt, stack: Stack) -> Steps:
         )
     right = (
         "Leave out the true labels' p-values, in brackets. The rest add up to "
-        f"{brief(false.sum(), 6)}, and there {'is' if len(false) == 1 else 'are'} {len(false)}, "
-        f"so the mean is {brief(false.mean(), 6)}."
+        f"{brief(false.sum(), 6)}, so the mean of {counted(len(false), 'false p-value')} is "
+        f"{brief(false.mean(), 6)}."
     )
     return [
         *listed(["test row", "true label", *(f"p({label})" for label in case.labels)], rows, 0),

@@ -75,6 +75,16 @@ def test_a_label_used_as_an_index_is_named():
     assert result.mistakes == ["label_as_index"]
 
 
+def test_the_labels_may_be_taken_as_a_list():
+    def average(P, y_test, labels):
+        true = sum(row[labels.index(label)] for row, label in zip(P, y_test, strict=True))
+        return (P.sum() - true) / (P.size - len(P))
+
+    assert check_code(average, "average_false_p_value").passed
+    result = check_code(lambda *given: 2 * average(*given), "average_false_p_value")
+    assert result.got == pytest.approx(2 * average(*result.case))
+
+
 def test_an_exception_is_a_finding_with_its_line():
     def distance(a, b):
         return np.linalg.norm(a - b) + 0 * a[1]
