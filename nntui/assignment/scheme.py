@@ -37,8 +37,7 @@ class Assignment(Brief):
 
     def stated(self, given: Mapping[str, object]) -> Stated:
         """What a student said, with the assignment's settings for whatever they did not."""
-        usual = self.setup(self.settings).choices()
-        return Stated.of(usual | {k: v for k, v in given.items() if v is not None})
+        return Stated.of(given, self.settings)
 
     def asked(self, tried: Collection[Quantity]) -> list[Quantity]:
         """The results due from a student. Of alternatives: those tried, or else the first."""

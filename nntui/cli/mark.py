@@ -70,9 +70,9 @@ def _mark(
     from nntui.marking import pages, sources
     from nntui.marking.book import default_path, graded
     from nntui.marking.sheets import submission_of
-    from nntui.marking.summary import class_report
+    from nntui.marking.summary import class_report, passed_over_lines
     from nntui.marking.verdicts import mark
-    from nntui.marking.whole_class import mark_class
+    from nntui.marking.whole_class import flag_seed, whole_class
     from nntui.marking.worksheet import filled, read_worksheet
 
     target = given.pop("output")
@@ -91,9 +91,19 @@ def _mark(
     output.protect_inputs(feedback_zip, inputs, "--feedback-zip")
     sheet = read_worksheet(worksheet) if worksheet else None
     with output.progress_bar("Marking"):
-        marks = mark_class(paths, asked) if paths else [mark(submission_of(values))]
+        if paths:
+            marks, passed_over = whole_class(paths, asked, one_student=format == "gradescope")
+        else:
+            flag_seed(submission := submission_of(values, assignment=asked))
+            marks, passed_over = [mark(submission)], []
         grades = graded(marks, book)
-    text, remarks = filled(sheet, grades) if sheet else (class_report(grades, format or "text"), [])
+    text, remarks = (
+        filled(sheet, grades)
+        if sheet
+        else (class_report(grades, format or "text", passed_over), [])
+    )
+    if sheet or format == "csv":  # they have no place for it
+        remarks += passed_over_lines(passed_over)
     if feedback_zip:
         _write(feedback_zip, pages.feedback_zip(grades))
         waiting = sum(each.mark is None for each in grades)

@@ -42,7 +42,7 @@ class Sources:
         self._moodle: dict[_MoodleStudent, list[tuple[str, Entry]]] = {}
 
     def add(self, path: Path) -> None:
-        if not path.is_dir() and not _is_students_file(path):
+        if is_table(path):
             self._add_table(path)
             return
         root, files = self._files(path)
@@ -56,6 +56,9 @@ class Sources:
         files = [each for path in paths for each in self._files(path)[1]]
         if not files:
             raise InputError(f"{paths[0]} holds no files")
+        named = {found[2] for each in files if (found := _MOODLE.match(str(each.name)))}
+        if len(named) > 1:
+            raise InputError(f"one submission is needed, and Moodle has named {len(named)} here")
         self.pending.append(lambda: [self._version(paths[0].stem, paths[0], files)])
 
     def _add_table(self, path: Path) -> None:
@@ -186,6 +189,10 @@ def _with_work(groups: Groups, among_moodle: bool) -> Groups:
     }
     in_folders = all(is_folder and not name.lower().endswith(".zip") for is_folder, name in sure)
     return sure if in_folders and (sure or among_moodle) else found
+
+
+def is_table(path: Path) -> bool:
+    return not path.is_dir() and not _is_students_file(path)
 
 
 def _is_students_file(path: Path) -> bool:

@@ -1,6 +1,6 @@
 """The marker's report: the class at a glance, its commonest mistakes, then each submission."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from statistics import mean, median
 
@@ -13,6 +13,7 @@ from nntui.errors import InputError
 from nntui.marking import records
 from nntui.marking.grades import Graded
 from nntui.marking.pages import gradescope_results
+from nntui.marking.submission import HandedIn
 from nntui.marking.verdicts import Marked
 from nntui.plots.chart import Chart, Series
 from nntui.report.blocks import Block, Charts, Heading, Paragraph, Table
@@ -28,33 +29,47 @@ MARK_COVERS = (
 BARS = 10
 
 
-def class_report(grades: Sequence[Graded], format: str) -> str:
+def class_report(
+    grades: Sequence[Graded], format: str, passed_over: Sequence[HandedIn] = ()
+) -> str:
+    left = [Paragraph(each, warning=True) for each in passed_over_lines(passed_over)]
     match format:
         case "json":
             return as_json(
                 submissions=[records.record(each) for each in grades],
                 commonest_mistakes=[{"id": m.id, "submissions": n} for m, n in commonest(grades)],
+                passed_over=[each._asdict() for each in passed_over],
                 suggested_mark_covers=MARK_COVERS,
             )
         case "csv":
             return as_csv([records.row(each) for each in grades])
         case "html":
-            return _class_page(grades)
+            return _class_page(grades, left)
         case "gradescope":
             if len(grades) != 1:
                 raise InputError(f"Gradescope takes one submission, and these are {len(grades)}")
             return gradescope_results(grades[0])
     if len(grades) == 1:
-        return as_document([*_details(grades[0]), Paragraph(MARK_COVERS)], format)
+        return as_document([*_details(grades[0]), Paragraph(MARK_COVERS), *left], format)
     details = [block for each in grades for block in _details(each)]
-    return as_document([_tally(grades), *_table(grades), *_mistakes(grades), *details], format)
+    return as_document(
+        [_tally(grades), *_table(grades), *left, *_mistakes(grades), *details], format
+    )
 
 
-def _class_page(grades: Sequence[Graded]) -> str:
+def passed_over_lines(passed_over: Sequence[HandedIn]) -> list[str]:
+    """What belongs to no student, a line for each reason."""
+    by_reason = defaultdict(list)
+    for name, why in passed_over:
+        by_reason[why].append(name)
+    return [f"Passed over ({why}): {listing(names)}." for why, names in by_reason.items()]
+
+
+def _class_page(grades: Sequence[Graded], left: Sequence[Block]) -> str:
     """For the lecturer: the marks and what to teach again come first."""
     overview = [_tally(grades), *_spread(grades), *_mistakes(grades), Heading("Students")]
     details = (folded(_headline(each), _details(each)[1:]) for each in grades)
-    body = as_html([*overview, *_table(grades)]) + "".join(details)
+    body = as_html([*overview, *_table(grades), *left]) + "".join(details)
     return as_page(grades[0].assignment.title, body)
 
 
@@ -117,7 +132,7 @@ def _mistakes(grades: Sequence[Graded]) -> list[Block]:
 def _for_marker(graded: Graded) -> list[str]:
     submission = graded.marked.submission
     unread = [f"{each.name} ({each.use})" for each in submission.files if each.use != "read"]
-    files = [f"Not read: {listing(unread)}."] * bool(unread)
+    files = [f"Other files: {listing(unread)}."] * bool(unread)
     return [*graded.attention, *submission.notes, *files]
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from nntui.assignment.scheme import Assignment
 from nntui.marking.resubmissions import one_each, seeds
 from nntui.marking.similarity import near_identical
-from nntui.marking.sources import Sources
+from nntui.marking.sources import Sources, is_table
 from nntui.marking.submission import Flag, HandedIn, Submission
 from nntui.marking.verdicts import Marked, mark
 from nntui.progress import portion, tracked
@@ -31,7 +31,7 @@ def whole_class(
     with ExitStack() as opened, portion(0, 0.4):
         sources = Sources(assignment, opened)
         distinct = list({path.absolute(): path for path in paths}.values())
-        if one_student:
+        if one_student and not any(map(is_table, distinct)):
             sources.add_as_one(distinct)
         else:
             for path in distinct:

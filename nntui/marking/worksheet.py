@@ -55,8 +55,9 @@ def read_worksheet(path: Path) -> Worksheet:
 
 
 def _number(row: list[str]) -> str:
+    """A student's number. A title such as `Term 1` stands alone in its row."""
     found = _IDENTIFIER.fullmatch(row[0].strip())
-    return found[1] if found else ""
+    return found[1] if found and any(row[1:]) else ""
 
 
 def _columns(path: Path, rows: list[list[str]]) -> Worksheet:

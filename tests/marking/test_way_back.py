@@ -157,7 +157,9 @@ def test_gradescope_gets_one_submission_and_no_score_while_it_is_unclear(nntui):
     assert right["score"] == sum(each["score"] for each in right["tests"]) == 50
     assert sum(each["max_score"] for each in right["tests"]) == 100
     assert "score" not in json.dumps(results("0.01"))
-    assert "one submission" in nntui("mark", "class.zip", "--format=gradescope").err
+    table = write_claims(Path("claims.csv"), [four_numbers(2512), four_numbers(1101)])
+    for path in (table, "class.zip"):
+        assert "one submission" in nntui("mark", path, "--format=gradescope").err
 
 
 def test_an_output_that_was_typed_into_is_kept(nntui):

@@ -49,7 +49,11 @@ _WORDS = (
         r"(?:another|other|alternative|different|second) (?:[\w-]+ )?(?:measure|distance|metric)s?",
     ),
     ("quantity", FALSE_P, r"(?:avg|average|mean)?false[ -]*p(?:[ -]?val\w*|s|v)?|afp\w*|fpv?"),
-    ("quantity", FALSE_P, rf"(?:(?:avg|average|mean) )?p[ -]?val\w* \(?(?:(?:of|for|over) (?:the |all )?)?{_FALSE}"),
+    (
+        "quantity",
+        FALSE_P,
+        rf"(?:(?:avg|average|mean) )?p[ -]?val\w* \(?(?:(?:of|for|over) (?:the |all )?)?{_FALSE}",
+    ),
     ("quantity", FALSE_P, rf"{_FALSE}(?:[ -](?:label|class)\w*)?[ -]p(?:[ -]?val\w*|s)?|p false"),
     (
         "veto",

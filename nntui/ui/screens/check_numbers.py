@@ -129,7 +129,7 @@ class CheckNumbersScreen(BaseScreen):
         try:
             if not typed["seed"]:
                 raise InputError("your birthday is needed, as it seeds the split")
-            submission = submission_of(typed | self.stated)
+            submission = submission_of(typed | self.stated, assignment=self.assignment)
         except InputError as error:
             self._show(typed, None, f"Nothing can be checked yet: {error}.")
             self.query_one("#seed").focus()
