@@ -14,7 +14,7 @@ from nntui.marking.notebook.sentences import Reading
 from nntui.marking.notebook.syntax import parse
 from nntui.marking.notebook.tracing import Tracer
 from nntui.marking.notebook.values import Origin, Value, merged, only
-from nntui.marking.notebook.vocabulary import BOTH, CHANGED, EXTRA, RESULTS, Meaning, named
+from nntui.marking.notebook.vocabulary import BOTH, CHANGED, EXTRA, FALSE_P, RESULTS, Meaning, named
 
 _HEADING = re.compile(r" {0,3}(#{1,6})(.*)|<h([1-6])>(.*)|\*\*([^*]+)\*\*:? *$")
 _NUMBERING = re.compile(r"^([#* ]*)[1-9]\d?(?:\.\d\d?)+[.):]? (?=[A-Z])")
@@ -124,6 +124,8 @@ class Reader:
             values = unknowns(last.pieces()) if line.is_value else behind.get(line.number, [])
             for index, reading in enumerate(found):
                 value = values[index] if len(values) == len(found) else merged(values)
+                if index and len(values) == len(found):
+                    reading = _without_stale_k(reading, found[index - 1], value, values[index - 1])
                 far = above.otherwise(around)
                 meaning = reading.meaning.otherwise(
                     _offered(previous, reading), value.meaning, _offered(far, reading)
@@ -168,8 +170,14 @@ class Reader:
         ]
         if meaning.quantity in RESULTS:
             self.findings += found
-        elif not meaning.quantity:
+        elif not meaning.quantity or (value and value.quantity == FALSE_P):
             self.unlabelled += found
+
+
+def _without_stale_k(reading: Reading, before: Reading, value: Value, its: Value) -> Reading:
+    """A K named earlier in the line does not hold for a value computed with another."""
+    is_stale = reading.meaning.k == before.meaning.k and value.meaning.k not in ("", its.meaning.k)
+    return reading._replace(meaning=reading.meaning._replace(k="")) if is_stale else reading
 
 
 def _offered(context: Meaning, reading: Reading) -> Meaning:

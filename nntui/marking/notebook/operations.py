@@ -6,11 +6,21 @@ import re
 from typing import Any
 
 from nntui.marking.notebook.values import ANY_K, UNKNOWN, Value, formatted, merged, sequence
-from nntui.marking.notebook.vocabulary import ACCURACY, CONFORMAL, ERROR, FALSE_P, NEAREST
+from nntui.marking.notebook.vocabulary import ACCURACY, CONFORMAL, ERROR, FALSE_P, NEAREST, named
 
 K_NAME = re.compile(r"(?i)k|k_?val\w*|\w*neighbou?rs|n_?nearest")
+_CHOICE = re.compile(r"(?i)\w*(?:measure|metric|dist|conform|scor|norm|scal)\w*|kind|rule|ord|[pq]")
+_RESTYLES = {
+    "upper": str.upper,
+    "lower": str.lower,
+    "title": str.title,
+    "capitalize": str.capitalize,
+}
+_RESTYLES |= dict.fromkeys(("ljust", "rjust", "center", "strip"), str.lstrip)
+MOST_SWEPT = 30
 KEEPS_MEANING = {"round", "around", "float", "str", "mean", "average", "sum", "format", "item"}
 KEEPS_MEANING |= {"int", "len", "astype", "array", "asarray", "count_nonzero", "float64", "nanmean"}
+KEEPS_MEANING |= {"DataFrame", "Series", "to_string", "list", "tolist"}
 ARITHMETIC: dict[type, Any] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -21,8 +31,20 @@ OPPOSITE = {ERROR: ACCURACY, ACCURACY: ERROR}
 
 
 def neighbour_counts(arguments: dict[str, Value]) -> frozenset[str]:
-    found = (value.constant for name, value in arguments.items() if K_NAME.fullmatch(name))
-    return frozenset(str(k) if isinstance(k, int) and k < 1000 else ANY_K for k in found)
+    counts = (
+        [str(k.constant)] if isinstance(k.constant, int) and k.constant < 1000 else k.ks or [ANY_K]
+        for name, k in arguments.items()
+        if K_NAME.fullmatch(name)
+    )
+    return frozenset().union(*counts)
+
+
+def departs(parameter: str, default: Value, given: Value) -> bool:
+    """Whether an argument picks another measure or distance than the function's default."""
+    choice, usual = given.constant, default.constant
+    if not _CHOICE.fullmatch(parameter) or UNKNOWN in (choice, usual) or usual in (choice, None):
+        return False
+    return not named(str(getattr(choice, "name", choice))).usual
 
 
 def operation(left: Value, op: ast.operator, right: Value) -> Value:
@@ -44,6 +66,8 @@ def comparison(left: Value, op: ast.cmpop, right: Value) -> Value:
     both, known = merged([left, right]), [e.constant is not UNKNOWN for e in (left, right)]
     if isinstance(op, ast.LtE | ast.GtE) and not any(known):  # a rank among scores
         return both._replace(from_p_values=True, quantity="")
+    if left.from_p_values and isinstance(right.constant, float) and 0.01 <= right.constant <= 0.5:
+        return both._replace(methods=frozenset([CONFORMAL]))  # a significance level
     if not isinstance(op, ast.Eq | ast.NotEq):
         return both
     equal = isinstance(op, ast.Eq)
@@ -70,6 +94,13 @@ def negation(condition: Value) -> Value:
     return merged([condition])._replace(quantity=OPPOSITE.get(condition.quantity, ""))
 
 
+def swept(bounds: list[Value]) -> tuple[Value, ...]:
+    """The values of K in `range(*bounds)`, if they are known and few."""
+    ends = [e.constant for e in bounds if isinstance(e.constant, int) and 0 < e.constant < 1000]
+    ks = range(*ends) if 1 < len(ends) == len(bounds) <= 3 else ()
+    return tuple(map(Value, ks)) if len(ks) <= MOST_SWEPT else ()
+
+
 def with_entry(dictionary: Value, key: Value, value: Value) -> Value:
     others = (e for e in dictionary.items if not e.items or e.items[0].constant != key.constant)
     return sequence([*others, sequence([key, value])])
@@ -94,6 +125,8 @@ def built_in(name: str, owner: Value, arguments: list[Value], otherwise: Value) 
     first = arguments[0].constant if arguments else None
     if name == "format" and isinstance(owner.constant, str):
         return formatted(owner.constant, arguments)
+    if name in _RESTYLES and isinstance(owner.constant, str):
+        return owner._replace(constant=_RESTYLES[name](owner.constant))
     if name == "items" and owner.items:
         return owner
     if name == "enumerate" and len(arguments) == 1 and arguments[0].items:

@@ -12,7 +12,7 @@ from nntui.marking.notebook.findings import Finding, Reader
 from nntui.marking.notebook.flags import add_flags
 from nntui.marking.notebook.splits import Splits
 from nntui.marking.notebook.values import ANY_K
-from nntui.marking.notebook.vocabulary import Meaning, words_of
+from nntui.marking.notebook.vocabulary import ACCURACY, Meaning, words_of
 from nntui.marking.submission import Doubt, Submission
 
 _SPLITTING = re.compile(r"(?i)train_test_split\(|random_state|seed|birth")
@@ -112,6 +112,17 @@ def _overlooked(number: Quantity, submission: Submission, readers: list[Reader])
     if number.k and is_due:
         found += [
             e for e in findings if (e.meaning.dataset, e.meaning.k) == (number.dataset, ANY_K)
+        ]
+    if is_due and not number.k:  # a "score" that is not the accuracy behind the error rate
+        error = number._replace(k=number.usual_k)
+        rates = [each for each in [submission.claims.get(error)] if isinstance(each, Claim)]
+        found += [
+            each._replace(meaning=Meaning())
+            for each in main_results(error, findings)[-MOST_COMPARED:]
+            if rates
+            and each.meaning.quantity == ACCURACY
+            and each.in_output
+            and not _is_taken(each.claim, rates)
         ]
     if found:
         return Doubt("it may be a number with no known label", distinct(found))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from nntui.assignment.setups import Stated
-from nntui.marking.notebook.vocabulary import CHANGED, CONFORMAL, NEAREST, Meaning, named
+from nntui.marking.notebook.vocabulary import CHANGED, CONFORMAL, EXTRA, NEAREST, Meaning, named
 from nntui.marking.submission import Doubt
 from nntui.runs import SEED
 
@@ -13,6 +13,8 @@ UNKNOWN = object()
 ANY_K = "any"
 LONGEST_TEMPLATE, MOST_ORIGINS = 2000, 20
 _P_VALUES = re.compile(r"(?i:p_?val|conform)|^(?:P|ps)$")
+_ANY_SCORE = re.compile(r"(?i)(?!.*acc).*score.*")  # an accuracy only if nothing else is known
+MOST_KS = 3  # more make a sweep
 _FIELD = re.compile(r"\{[^{}]*\}|%[-+ #\d.]*[sdfgre]")
 
 
@@ -37,6 +39,7 @@ class Value(NamedTuple):
     rescaled: bool = False
     methods: frozenset[str] = frozenset()  # those whose predictions it was computed from
     from_p_values: bool = False
+    departs: bool = False  # from the default measure or distance of the student's own function
 
     def called(self, name: str) -> "Value":
         """A name says more than where a value came from."""
@@ -44,6 +47,8 @@ class Value(NamedTuple):
         from_p_values = said.method == CONFORMAL or bool(_P_VALUES.search(name))
         if not any(said) and not from_p_values:
             return self
+        if (self.quantity or self.from_p_values) and _ANY_SCORE.fullmatch(name):
+            said = said._replace(quantity="")
         is_nearest = said.method == NEAREST and CONFORMAL not in self.methods
         names_method = is_nearest or (said.method and said.is_error)
         return self._replace(
@@ -59,7 +64,8 @@ class Value(NamedTuple):
     def meaning(self) -> Meaning:
         dataset, k, method = map(only, (self.datasets, self.ks, self.methods))
         library, variant = "yes" * self.library, CHANGED * self.rescaled
-        return Meaning(dataset, self.quantity, k, library, variant, method)
+        k = ANY_K if len(self.ks) > MOST_KS else k
+        return Meaning(dataset, self.quantity, k, library, variant, method, EXTRA * self.departs)
 
     def pieces(self, most: int = 60) -> list["Value"]:
         """The parts that printing it would show, in order."""
@@ -89,6 +95,7 @@ def merged(values: Iterable[Value]) -> Value:
         library=any(part.library for part in parts),
         rescaled=any(part.rescaled for part in parts),
         methods=frozenset().union(*(part.methods for part in parts)),
+        departs=any(part.departs for part in parts),
         from_p_values=any(part.from_p_values for part in parts),
     )
 

@@ -37,11 +37,15 @@ _WORDS = (
     ("method", NEAREST, r"k?-?nn|nearest[ -]?neighbou?rs?"),
     ("part", FINAL, r"final|summary|answers|(?:required|requested|main) (?:results|numbers)"),
     ("part", EXTRA, r"extras?|bonus|extensions?|additional|further|appendix|experimenting"),
-    ("part", EXTRA, r"curiosity|for fun|what if|exploring|exploration|beyond"),
+    (
+        "part",
+        EXTRA,
+        r"curiosity|for fun|what if|exploring|exploration|beyond|also tr(?:y|ied)|instead",
+    ),
     ("library", "yes", r"sk|sk-?learn\w*|scikit(?:[ -]learn)?|k ?neighbors ?classifier"),
     ("library", "yes", r"library|built[ -]?in"),
     ("library", "no", r"my|mine|own|our|ours|custom|scratch"),
-    ("variant", CHANGED, r"pca|weighted|smoothed"),
+    ("variant", CHANGED, r"pca|weighted|smoothed|mahalanobis|hamming|l-?(?:1|inf\w*)|z-?scor\w+"),
     ("variant", CHANGED, r"inductive|icp|(?:over|across) (?:\w+ ){1,2}(?:splits|seeds|runs|folds)"),
     (
         "variant",
@@ -72,8 +76,14 @@ _WORDS = (
     ("veto", OTHER, r"would|should|guess\w*|baseline|chance|marks|worth|your|et al"),
     ("vague", "", r"(?:avg|average|mean)\.? p[ -]?val\w*"),  # the code may tell which they are
     ("vague", "", r"measures?|metrics?"),
+    ("veto", OTHER, r"train(?:ing)?(?= ?[:=]? ?\d*\.\d)"),
+    (
+        "validity",
+        OTHER,
+        r"at (?:the )?(?:1|5|10|20|80|90|95|99) ?%(?: level)?(?=:)|prediction sets?",
+    ),
     ("validity", OTHER, r"epsilon|eps|ε|alpha|significance|validity|coverage|cross[ -]val\w*"),
-    ("quantity", ERROR, rf"{_WRONG}|1 ?[-−] ?acc\w*"),
+    ("quantity", ERROR, rf"{_WRONG}|zero one loss|1 ?[-−] ?acc\w*"),
     ("quantity", ACCURACY, r"acc|accura\w*|correct(?:ly)?|success|score"),
     ("aside", OTHER, r"dist|distances?|p[ -]?val\w*|size|shape|seed|state|split|took|std|variance"),
     (
@@ -86,7 +96,7 @@ _CHOICE = re.compile("measure|metric")
 # "1 wrong out of 38", and "misclassified 1 of the 38"
 _COUNT_OF = re.compile(
     rf"(?<![\w.=])(\d{{1,3}})((?: (?:test |samples? |were )*(?:{_WRONG}|correct\w*)(?: [a-z]+)??)?)"
-    r" (?:out )?of (?:the )?([1-9]\d{1,3})\b(?![.,]\d|%)"
+    r" (?:(?:out )?of|(?<=errors )in|(?<=mistakes )in) (?:the )?([1-9]\d{1,3})\b(?![.,]\d|%)"
 )
 _SPELT = {"one": "1", "three": "3", "five": "5"}
 

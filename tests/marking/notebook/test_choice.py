@@ -14,6 +14,7 @@ from tests.marking.notebook.test_notebooks import (
     IRIS,
     K3,
     LOAD,
+    RUN,
     SPLIT_ION,
     SPLIT_IRIS,
     START,
@@ -25,6 +26,7 @@ from tests.marking.notebook.test_notebooks import (
 from tests.students import code, markdown, notebook
 
 IRIS_P = {"iris_false_p": 0.012}
+IRIS_KS = IRIS | {"iris_error_k3": 0.0526}
 ERROR_CELL = code("f()", "iris error 0.0263\nionosphere error 0.1364")
 P_CELL = code("g()", "iris false p 0.0120\nionosphere false p 0.0636")
 MAIN_P = code("g()", "iris false p 0.0120")
@@ -143,6 +145,34 @@ DATA = "D = {'Iris': (a, b, c, d), 'Ionosphere': (e, f, g, h)}\n"
                 code("print(*R['Iris'])\nprint(*R['Ionosphere'])", "0.0263 0.012\n0.1364 0.0636"),
             ],
             ERRORS | FALSE_P,
+        ),
+        ([code(RUN.replace("run", "score") + "score(b, d)", value="0.0263")], IRIS),
+        (
+            [
+                code(
+                    RUN + "for k in range(1, 6, 2): print(k, run(b, d, k))",
+                    "1 0.0263\n3 0.0526\n5 0.1",
+                )
+            ],
+            IRIS_KS,
+        ),
+        (
+            [code("print('iris', err(a), end=' ')\nprint(afp(a))", "iris 0.0263 0.012")],
+            IRIS | IRIS_P,
+        ),
+        (
+            [code("r = []\nr.append(err(a))\nr.append(afp(a))\nr", value="[0.0263, 0.012]")],
+            IRIS | IRIS_P,
+        ),
+        ([code("f()", "Iris error: train 0.0, test error 0.0263\nerror rate at 5%: 0.0789")], IRIS),
+        ([code("f()", "iris K=1: 1 errors in 38 samples\niris K=3: 2 errors in 38")], IRIS_KS),
+        (
+            [
+                code("def err(a, b, c, d, k=1, p=2): return f(a, k)"),
+                code("s = train_test_split(*load_iris(return_X_y=True), random_state=2512)"),
+                code("err(*s), err(*s, 3), err(*s, p=1)", value="(0.0263, 0.0526, 0.1)"),
+            ],
+            IRIS_KS,
         ),
         ([code(DATA + "[err(*s) for s in D.values()]", value="[0.0263, 0.1364]")], ERRORS),
         (
