@@ -3,6 +3,7 @@
 import ast
 import operator
 import re
+from collections.abc import Callable
 from typing import Any
 
 from nntui.marking.notebook.values import ANY_K, UNKNOWN, Value, formatted, merged, sequence
@@ -10,7 +11,7 @@ from nntui.marking.notebook.vocabulary import ACCURACY, CONFORMAL, ERROR, FALSE_
 
 K_NAME = re.compile(r"(?i)k|k_?val\w*|\w*neighbou?rs|n_?nearest")
 _CHOICE = re.compile(r"(?i)\w*(?:measure|metric|dist|conform|scor|norm|scal)\w*|kind|rule|ord|[pq]")
-_RESTYLES = {
+_RESTYLES: dict[str, Callable[[str], str]] = {
     "upper": str.upper,
     "lower": str.lower,
     "title": str.title,
@@ -109,7 +110,7 @@ def with_entry(dictionary: Value, key: Value, value: Value) -> Value:
 def item_of(owner: Value, index: Value) -> Value:
     key = index.constant
     for pair in owner.items:  # a dictionary's items are pairs
-        if pair.items and pair.items == index.items:  # a loop over the dictionary gave the key
+        if pair.items and pair.items is index.items:  # a loop over the dictionary gave the key
             return pair.items[-1]
         if isinstance(key, str) and len(pair.items) == 2 and pair.items[0].constant == key:
             return pair.items[1].called(key)

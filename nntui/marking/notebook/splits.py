@@ -1,6 +1,7 @@
 """The one split of each data set that a notebook's results stand on."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from nntui.assignment.scheme import Assignment
 from nntui.assignment.setups import Stated
@@ -17,6 +18,7 @@ class Splits:
 
     def __init__(self, dataset: str, assignment: Assignment) -> None:
         self.dataset, self.assignment = dataset, assignment
+        self._sized = cache(self._of_rows)
 
     def among(self, origins: Iterable[Origin]) -> list[Stated | Doubt]:
         """The distinct ones. A split whose data are not known may be of any data set."""
@@ -28,7 +30,7 @@ class Splits:
             distinct.setdefault(_identity(each), each)
         return [*distinct.values()]
 
-    def _sized(self, split: Stated | Doubt) -> Stated | Doubt:
+    def _of_rows(self, split: Stated | Doubt) -> Stated | Doubt:
         if isinstance(split, Doubt):
             return split
         try:

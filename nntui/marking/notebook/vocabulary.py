@@ -80,7 +80,7 @@ _WORDS = (
     (
         "validity",
         OTHER,
-        r"at (?:the )?(?:1|5|10|20|80|90|95|99) ?%(?: level)?(?=:)|prediction sets?",
+        r"at (?:the )?(?:1|5|10|20|80|90|95|99)(?= ?%(?: level)?:)|prediction sets?",
     ),
     ("validity", OTHER, r"epsilon|eps|ε|alpha|significance|validity|coverage|cross[ -]val\w*"),
     ("quantity", ERROR, rf"{_WRONG}|zero one loss|1 ?[-−] ?acc\w*"),
