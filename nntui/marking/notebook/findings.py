@@ -14,7 +14,16 @@ from nntui.marking.notebook.sentences import Reading
 from nntui.marking.notebook.syntax import parse
 from nntui.marking.notebook.tracing import Tracer
 from nntui.marking.notebook.values import Origin, Value, merged, only
-from nntui.marking.notebook.vocabulary import BOTH, CHANGED, EXTRA, FALSE_P, RESULTS, Meaning, named
+from nntui.marking.notebook.vocabulary import (
+    BOTH,
+    CHANGED,
+    EXTRA,
+    FALSE_P,
+    RESULTS,
+    Meaning,
+    named,
+    names_a_result,
+)
 
 _HEADING = re.compile(r" {0,3}(#{1,6})(.*)|<h([1-6])>(.*)|\*\*([^*]+)\*\*:? *$")
 _NUMBERING = re.compile(r"^([#* ]*)[1-9]\d?(?:\.\d\d?)+[.):]? (?=[A-Z])")
@@ -142,7 +151,8 @@ class Reader:
                     above = said._replace(library="").otherwise(above._replace(quantity=""))
                 if said.dataset:
                     above = above._replace(dataset=said.dataset, variant=said.variant * is_label)
-                if said.is_setting:  # "Significance level: 0.05" holds for the lines below
+                # "Significance level: 0.05" holds for the lines below, unless it has its result.
+                if said.is_setting and not (found and names_a_result(line.text)):
                     above = above._replace(variant=said.variant)
 
     def _note_unshown(self, cell: Cell, printed: list[Value]) -> None:

@@ -230,6 +230,10 @@ def words_in(text: str) -> list[Word]:
     return words
 
 
+def names_a_result(line: str) -> bool:
+    return bool(values_of(words_in(plain(line)), "quantity"))
+
+
 def values_of(words: list[Word], kind: str) -> list[str]:
     return list(dict.fromkeys(word.value for word in words if word.kind == kind))
 

@@ -88,6 +88,7 @@ def verdicts(*cells):
         ("iris error: 0.0263\nOther distances\nerror: 0.0789", IRIS),
         ("Iris error rate........ 0.0263\nIonosphere error rate...0.1364", ERRORS),
         ("iris error 0.0263\n95% confidence interval for the error: (0.01, 0.08)", IRIS),
+        ("iris error 0.0263\nerror at eps 0.1: 0.0789\nionosphere error 0.1364", ERRORS),
         ("iris test error rate: 0", {"iris_error": 0}),
         ("Iris test set score: 0.9737", IRIS),
         ("Average false p-value (iris): 0.0120\nAvg. false p value ionosphere 0.0636", FALSE_P),
