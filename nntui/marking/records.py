@@ -7,7 +7,7 @@ from nntui.marking.grades import Graded
 from nntui.marking.verdicts import Judgement, Marked
 from nntui.report.summary import Record
 
-SPLIT_FIELDS = ("seed", "test_size", "stratify", "old_iris")
+SPLIT_FIELDS = ("seed", "test_size", "train_size", "stratify", "old_iris")
 
 
 def seed_of(marked: Marked) -> int | None:
