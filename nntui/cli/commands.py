@@ -11,7 +11,7 @@ from nntui.methods.method import MAIN
 from nntui.methods.registry import METHODS, method_named
 
 CONFORMAL = method_named(MAIN)
-OWN_MODULES = ("lessons", "exercises", "check", "mark", "assignment")  # each has a `command`
+OWN_MODULES = ("lessons", "exercises", "check", "mark", "review", "assignment")  # each has a `command`
 
 
 class Commands(click.Group):

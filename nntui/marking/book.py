@@ -62,7 +62,7 @@ class Book:
         self._rows: list[Row] = []
         self._students: dict[str, dict[Key, Entry]] = {}
         if os.path.exists(path):  # noqa: PTH110 - never raises
-            with self._opened("read", mode="rw") as database:  # rw: to undo a half-made change
+            with self._opened("read") as database:
                 database.execute("BEGIN")
                 if self._is_started(database):
                     self._take(self._read(database))
@@ -87,7 +87,7 @@ class Book:
             (student, *key, json.dumps(each and each.value), each.digest if each else "", now)
             for key, each in changes.items()
         ]
-        with self._opened("save to", mode="rwc") as database:
+        with self._opened("save to") as database:
             database.execute("BEGIN IMMEDIATE")
             if not self._is_started(database):
                 for statement in SCHEMA:
@@ -105,15 +105,12 @@ class Book:
         self._take(self._rows + new)
 
     @contextmanager
-    def _opened(self, verb: str, mode: str) -> Iterator[sqlite3.Connection]:
-        # An empty authority, as in file:////server/share, is how SQLite takes a network path.
-        address = "file://" + self.path.absolute().as_uri().removeprefix("file:")
+    def _opened(self, verb: str) -> Iterator[sqlite3.Connection]:
         try:
-            with closing(
-                sqlite3.connect(f"{address}?mode={mode}", PATIENCE, isolation_level=None, uri=True)
-            ) as database:
+            path = self.path.absolute()
+            with closing(sqlite3.connect(path, PATIENCE, isolation_level=None)) as database:
                 yield database
-        except (sqlite3.Error, UnicodeError) as error:
+        except (sqlite3.Error, OSError, UnicodeError) as error:
             code = getattr(error, "sqlite_errorcode", None)
             if code in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR):
                 raise self._refusal() from None

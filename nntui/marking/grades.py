@@ -65,6 +65,9 @@ class Graded:
 
     @property
     def open_flags(self) -> list[Flag]:
+        """Those without a ruling. A mark that is set outright answers them all."""
+        if self.is_outright:
+            return []
         ruled = self.decisions.of("flag")
         return [flag for flag in self.marked.submission.flags if flag.name not in ruled]
 
@@ -72,16 +75,16 @@ class Graded:
     def state(self) -> State:
         if self.mark is None:
             return "decide"
+        if self.open_flags:  # a late submission can raise one on a student who was done
+            return "look"
         if DONE in self.decisions.entries:
             return "done"
         lost = set(self.marked.asked) - set(self.marked.having("correct"))
-        return "look" if lost or self.open_flags else "ready"
+        return "look" if lost else "ready"
 
     @property
     def attention(self) -> list[str]:
         """Why the marker should look at it, in a sentence each."""
-        if self.state == "done":
-            return []
         reasons = [OUTDATED] * self.is_outdated
         if not self.is_open:
             return reasons + [flag.fact for flag in self.open_flags]

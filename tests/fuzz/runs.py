@@ -16,6 +16,7 @@ from string import ascii_lowercase
 from nntui.files import package_folder
 from nntui.methods.method import MAIN
 from nntui.methods.registry import METHODS
+from tests.marking.classes import NOTEBOOK
 from tests.terminal import DEADLINE, terminal
 
 ENTER, ESCAPE, QUIT = "\r", "\x1b[27u", "\x03"  # a bare escape would join the key after it
@@ -44,6 +45,7 @@ STARTS = {
     "practice": (["lessons", "practice", "--seed", "{lesson}"], ""),
     "sandbox": (["lessons", "sandbox"], ""),
     "exercises": (["lessons"], f"e{ENTER}"),
+    "review": (["review", "claims.csv", "inner/work.ipynb"], ""),
 }
 
 
@@ -54,6 +56,8 @@ def confined(arguments):
         (work := Path(scratch, "work")).joinpath("inner").mkdir(parents=True)
         shutil.copy(package_folder("nntui.data") / "iris.csv", work)
         (work / "gaps.csv").write_text("id;x;y;kind\n1;0,5;2;a\n2;;3;b\n3;1,5;4;a\n4;2;1;b\n")
+        shutil.copy(Path(__file__).parents[1] / "marking" / "claims.csv", work)
+        (work / "inner" / "work.ipynb").write_text(NOTEBOOK)
         words = [sys.executable, Path(__file__).with_name("confined.py"), scratch, *arguments]
         folders = dict.fromkeys(("HOME", "TMPDIR", "NNTUI_DATA_DIR"), scratch)
         with (

@@ -73,8 +73,12 @@ async def test_golden(name, size, request, tmp_path, monkeypatch):
             if key.startswith("'"):
                 await user.write(key.strip("'"))
             await user.press("enter" if key.startswith("'") else key)
-        await user.hold_still()
-        seen = styled_text(user.app)
+        await assert_golden(user, name, size, request)
+
+
+async def assert_golden(user, name, size, request):
+    await user.hold_still()
+    seen = styled_text(user.app)
     path = GOLDEN / f"{name}-{size[0]}x{size[1]}.txt"
     if request.config.getoption("renew"):
         path.write_text(seen, encoding="utf-8")
