@@ -12,7 +12,7 @@ from nntui.marking.decisions import CONFIRMED, LIFTED, Key
 from nntui.marking.grades import OUTDATED, Graded, State
 from nntui.marking.review import Stop
 from nntui.marking.submission import Flag, Submission
-from nntui.report.blocks import Code, Heading, Paragraph, Table, decimal
+from nntui.report.blocks import Code, Heading, Paragraph, Table
 from nntui.text import brief, cells, listing, printable, shortened
 from nntui.views.lines import clickable, line
 from nntui.views.panel import Body, Grid, Panel, Part, Prose
@@ -83,7 +83,7 @@ def _numbers(graded: Graded, stop: Stop, width: int) -> Grid:
     def row(number: Quantity) -> list[Text]:
         verdict, claim, expected, *_ = graded.marked.numbers[number]
         given = (
-            shortened(printable(claim.text), max(width - 49, 12) if roomy else 10)
+            shortened(printable(claim.text), max(width - 51, 12) if roomy else 10)
             if claim
             else verdict
         )
@@ -99,7 +99,7 @@ def _numbers(graded: Graded, stop: Stop, width: int) -> Grid:
                 ),
                 ("*" if by_marker else "", "accent"),
             ),
-            line((decimal(expected) if expected else "", "muted")),
+            line((f"{expected.value:.6f}" if expected else "", "muted")),
         ]
 
     asked = graded.marked.asked
