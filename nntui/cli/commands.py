@@ -11,7 +11,8 @@ from nntui.methods.method import MAIN
 from nntui.methods.registry import METHODS, method_named
 
 CONFORMAL = method_named(MAIN)
-OWN_MODULES = ("lessons", "exercises", "check", "mark", "review", "assignment")  # each has a `command`
+# Each of these has a `command`.
+OWN_MODULES = ("lessons", "exercises", "check", "mark", "review", "assignment")
 
 
 class Commands(click.Group):

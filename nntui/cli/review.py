@@ -11,9 +11,12 @@ from nntui.text import counted, shell_command
 FILE = click.Path(path_type=Path, readable=False)
 
 
-@click.command("review", short_help="Go through a class, and settle each student's mark.")
+@click.command(
+    "review",
+    params=[output.assignment_option],
+    short_help="Go through a class, and settle each student's mark.",
+)
 @click.argument("paths", nargs=-1, required=True, type=FILE, metavar="PATH...")
-@click.option("--assignment", type=FILE, metavar="FILE", help="[default: the bundled one]")
 @click.option("--book", type=FILE, metavar="FILE", help="Your decisions. [default: beside PATH]")
 def command(paths: tuple[Path, ...], assignment: Path | None, book: Path | None) -> None:
     """Go through a class, and settle each student's mark.

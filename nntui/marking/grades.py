@@ -88,8 +88,8 @@ class Graded:
         reasons = [OUTDATED] * self.is_outdated
         if not self.is_open:
             return reasons + [flag.fact for flag in self.open_flags]
-        if problem := self.marked.submission.problem:
-            reasons.append(f"It could not be read: {problem}.")
+        if problem := self.marked.submission.problem:  # a withholding flag says so already
+            reasons += [] if self.withholding else [f"It could not be read: {problem}."]
         elif unclear := [number.title for number in self.unclear]:
             reasons.append(f"The {listing(unclear)} {'are' if unclear[1:] else 'is'} unclear.")
         flags = dict.fromkeys([*self.withholding, *self.open_flags])

@@ -68,7 +68,7 @@ def student_panel(graded: Graded, flags: Sequence[Flag], stop: Stop) -> Panel:
 def _warnings(graded: Graded, flags: Sequence[Flag]) -> Iterator[Text]:
     if graded.is_outdated:
         yield line((f"! {OUTDATED}", "callout"))
-    if problem := graded.marked.submission.problem:
+    if (problem := graded.marked.submission.problem) and not graded.withholding:
         role = "muted" if graded.is_outright else "callout"
         yield line((f"! It could not be read: {printable(problem)}.", role))
     for flag in flags:

@@ -188,7 +188,8 @@ def rule_on_flag(review: Review, flag: Flag) -> Choices:
         (f"Confirm it{effect}", confirm),
         ("Lift it: mark as if it had not been raised", _deciding(review, key, LIFTED)),
     ]
-    return _fixed("Flag", entries, printable(flag.fact))
+    facts = [each.fact for each in review.read.submission.flags if each.name == flag.name]
+    return _fixed("Flag", entries, printable(" ".join(facts)))
 
 
 def choose_flag(review: Review) -> Choices:
