@@ -88,7 +88,8 @@ class Listing:
             text.stylize("strong")
         if chosen and kind != "code":
             text.highlight_words([_digits(chosen)], "highlight")
-        return [line(GUTTERS[kind], each) for each in wrap(text, width - 2)]
+        first, *rest = wrap(text, width - 2)
+        return [line(GUTTERS[kind], first), *(line("  ", each) for each in rest)]
 
     def _code(self, file: str, cell: Cell) -> list[Text]:
         if (key := (file, cell.number)) not in self._coloured:

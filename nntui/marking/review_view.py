@@ -17,6 +17,7 @@ from nntui.text import brief, cells, listing, printable, shortened
 from nntui.views.lines import clickable, line
 from nntui.views.panel import Body, Grid, Panel, Part, Prose
 
+TALL = 12  # lines
 ROLES = {"correct": "good", "wrong": "bad", "unclear": "callout", "missing": "muted"}
 STATES: dict[State, tuple[str, str, str]] = {
     "decide": ("!", "callout", "to decide"),
@@ -55,8 +56,9 @@ def student_panel(graded: Graded, flags: Sequence[Flag], stop: Stop) -> Panel:
     """`flags` are all that were raised, the lifted ones too."""
 
     def body(width: int, height: int) -> Body:
+        # In a short panel each warning has one line, or it would push the candidates out.
         return [
-            *map(Prose, _warnings(graded, flags)),
+            *(Prose(each) if height >= TALL else each for each in _warnings(graded, flags)),
             _numbers(graded, stop, width),
             *map(Prose, _about_number(graded, stop)),
             *map(Prose, _details(graded)),
@@ -82,11 +84,7 @@ def _numbers(graded: Graded, stop: Stop, width: int) -> Grid:
 
     def row(number: Quantity) -> list[Text]:
         verdict, claim, expected, *_ = graded.marked.numbers[number]
-        given = (
-            shortened(printable(claim.text), max(width - 51, 12) if roomy else 10)
-            if claim
-            else verdict
-        )
+        given = shortened(printable(claim.text), max(width - 50, 10)) if claim else verdict
         title = number.title if roomy else number.column.replace("_", " ")
         chosen = number == stop.number
         by_marker = graded.decisions.get(Key("number", number.column))
@@ -110,12 +108,12 @@ def _numbers(graded: Graded, stop: Stop, width: int) -> Grid:
 def _about_number(graded: Graded, stop: Stop) -> Iterator[Text]:
     _, claim, _, remark, candidates = graded.marked.numbers[stop.number]
     source = claim.source if claim else ""
-    if about := "; ".join(filter(None, [source, remark])):
-        yield line(("▸ ", "key"), (printable(about), "muted"))
     for at, each in enumerate(candidates, start=1):
         value = printable(each.text), "highlight" if at == stop.candidate else ""
         option = line("  ", (str(at), "key"), " ", value, (f" {printable(each.source)}", "muted"))
         yield clickable(option, f"pick({at})")
+    if about := "; ".join(filter(None, [source, remark])):
+        yield line(("▸ ", "key"), (printable(about), "muted"))
 
 
 def _details(graded: Graded) -> Iterator[Text]:
