@@ -1,6 +1,7 @@
 """A submission's mark and feedback, once the marker's decisions are applied."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from nntui.assignment.quantities import Quantity
@@ -29,7 +30,7 @@ class Graded:
     def assignment(self) -> Assignment:
         return self.marked.submission.assignment
 
-    @property
+    @cached_property
     def mark(self) -> float | None:
         """None while it waits for the marker."""
         return None if self.is_outdated or self.is_open else self.total
@@ -71,7 +72,7 @@ class Graded:
         ruled = self.decisions.of("flag")
         return [flag for flag in self.marked.submission.flags if flag.name not in ruled]
 
-    @property
+    @cached_property
     def state(self) -> State:
         if self.mark is None:
             return "decide"
