@@ -11,7 +11,7 @@ from nntui.marking.decisions import MARK
 from nntui.marking.review import Review
 from nntui.ui.screens.review import ReviewScreen
 from tests.driving import LARGE, SMALL, using
-from tests.marking.classes import small_class, student
+from tests.marking.classes import NOTEBOOK, small_class, student
 from tests.terminal import terminal
 from tests.ui.test_golden import assert_golden
 
@@ -181,3 +181,21 @@ def test_a_bad_book_is_refused_before_the_screen_opens(nntui, first_screens, tmp
     table_of(tmp_path, 1)
     code, _, err = nntui("review", tmp_path / "class.csv", "--book", tmp_path / book)
     assert code == 2 and said in err and not first_screens
+
+
+async def test_from_a_download_to_the_marks_and_then_a_resubmission(nntui, first_screens, tmp_path):
+    work = tmp_path / "class" / "Participant_7_assignsubmission_file" / "work.ipynb"
+    work.parent.mkdir(parents=True)
+    work.write_text(NOTEBOOK)
+
+    def line_of_marks():
+        book = tmp_path / "class.markbook"
+        return nntui("mark", tmp_path / "class", "--book", book, "--format", "csv").out
+
+    assert nntui("review", tmp_path / "class").code == 0
+    async with using(first_screens[0]) as user:
+        assert "» iris error rate: 0.0263" in user.sees
+        await do(user, "m '47.25' enter")
+    assert ",47.25" in line_of_marks()
+    work.write_text(NOTEBOOK.replace("0.0526", "0.0789"))
+    assert ",47.25" not in line_of_marks() and "need another look" in line_of_marks()
