@@ -152,6 +152,9 @@ class Graded:
         by_hand = self.is_outright and (self.marked.submission.problem or self.withholding)
         blocks: list[Block] = [] if by_hand else [*feedback(self.marked)]
         sentences = ["Your marker read your work and set the mark."] * self.is_outright
+        refused = [number.title for number in self.marked.asked if self.is_refused(number)]
+        if refused and not self.is_outright:
+            sentences.append(f"Your marker gave no marks for the {listing(refused)}.")
         for name, earned, _ in self.parts():
             if name == "credit for code":
                 sentences.append(f"Your code earns {brief(earned, 2)} in credit.")

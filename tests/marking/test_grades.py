@@ -89,6 +89,7 @@ def test_feedback_follows_the_decisions(marks):
         "stale", {CREDIT: 5, Key("extra", "general K"): True, Key("comment", "Neat."): True}
     )
     assert text.endswith("Your code earns 5 in credit. The extras earn 2: general K. Neat.")
+    assert "no marks for the iris error rate" in said("right", {IRIS: "no marks"})
     assert "stops at 40" in said("library", {})
     assert said("[b]pdf", {MARK: 58}) == "Your marker read your work and set the mark."
 
