@@ -27,7 +27,8 @@ def command(paths: tuple[Path, ...], assignment: Path | None, book: Path | None)
     from nntui.assignment.file import load_assignment
     from nntui.marking.book import Book, default_path
     from nntui.marking.review import Review
-    from nntui.marking.whole_class import mark_class
+    from nntui.marking.summary import passed_over_lines
+    from nntui.marking.whole_class import whole_class
     from nntui.ui.app import run_app
     from nntui.ui.screens.review import ReviewScreen
 
@@ -36,11 +37,13 @@ def command(paths: tuple[Path, ...], assignment: Path | None, book: Path | None)
     require_writable(book)
     opened = Book(book)
     with output.progress_bar("Marking"):
-        review = Review(mark_class(paths, scheme), opened)
+        marks, passed_over = whole_class(paths, scheme)
+        review = Review(marks, opened)
     run_app(lambda: ReviewScreen(review))
 
     waiting = sum(each.mark is None for each in review.grades)
     lines = [f"{counted(len(review.grades), 'student')}: {waiting or 'none'} without a mark."]
+    lines += passed_over_lines(passed_over)
     words = ["nntui", "mark", *map(str, paths), *scheme.arguments]
     if book.exists():
         lines.append(f"Your decisions are in {book}.")

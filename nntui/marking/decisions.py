@@ -103,9 +103,9 @@ def _corrected(submission: Submission, decisions: Decisions) -> Submission:
         if split := decisions.get(Key("split", name)):
             (seed, size, stratify), read = split, splits.get(name)
             if not isinstance(read, Stated):
-                read = Stated(seed, method=assignment.method)
+                read = Stated(seed).under(assignment.settings)
             if size is not None:
-                read = Stated(seed, size, method=read.method)
+                read = Stated(seed, size).under(assignment.settings)
             stratify = read.stratify if stratify is None else stratify
             splits[name] = read._replace(seed=seed, stratify=stratify, source=BY_MARKER)
     return replace(submission, claims=claims, splits=splits, problem="")

@@ -100,7 +100,7 @@ class Listing:
 
 def _digits(claim: Claim) -> str:
     """An accuracy's text has a word before them."""
-    return claim.text.rpartition(" ")[2].rstrip("%") or claim.text
+    return claim.text.removeprefix("accuracy ").rstrip("% ") or claim.text
 
 
 def _coloured(code: list[str], palette: Palette) -> list[Text]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 
 from nntui.assignment.quantities import Quantity
-from nntui.diagnosis.mistakes import in_order
+from nntui.diagnosis.mistakes import ids
 from nntui.diagnosis.wording import SIGNS
 from nntui.marking.decisions import CONFIRMED, LIFTED, Key
 from nntui.marking.grades import OUTDATED, Graded, State
@@ -128,7 +128,9 @@ def _details(graded: Graded) -> Iterator[Text]:
         label = "split" if len(names) == len(splits) else listing(names)
         yield entry(label, text + "*" * by_marker)
     if marked.explanations:
-        yield entry("fits", " + ".join(each.id for each in in_order(marked.explanations[0])))
+        yield entry("fits", " + ".join(ids(marked.explanations[0])))
+    for numbers, stack, _ in marked.partial_explanations[:1]:
+        yield entry("fits", f"{' + '.join(ids(stack))}, for {listing([n.title for n in numbers])}")
     titles = {number.title for number in marked.asked}
     if added := [
         f"{brief(marks, 2)} {name}" for name, marks, _ in graded.parts() if name not in titles

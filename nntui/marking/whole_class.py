@@ -21,10 +21,6 @@ class WholeClass(NamedTuple):
     passed_over: list[HandedIn]  # the files, rows and columns that belong to no student
 
 
-def mark_class(paths: Sequence[Path], assignment: Assignment) -> list[Marked]:
-    return whole_class(paths, assignment).marks
-
-
 def whole_class(
     paths: Sequence[Path], assignment: Assignment, one_student: bool = False
 ) -> WholeClass:

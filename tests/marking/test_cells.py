@@ -8,7 +8,7 @@ from nntui.assignment.file import default_assignment
 from nntui.errors import InputError
 from nntui.marking.cells import read_notebook
 from nntui.marking.html_notebooks import is_export, read_export
-from nntui.marking.whole_class import mark_class
+from nntui.marking.whole_class import whole_class
 from tests.students import code, notebook
 
 CASES = Path(__file__).with_name("cases")
@@ -28,7 +28,7 @@ def display(kind, text):
 
 
 def test_results_in_html_and_on_stderr_earn_their_marks():
-    marks = mark_class([CASES / "outputs.zip"], default_assignment())
+    marks = whole_class([CASES / "outputs.zip"], default_assignment()).marks
     assert [each.suggested_mark for each in marks] == [65, 65]
 
 

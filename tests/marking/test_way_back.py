@@ -11,7 +11,7 @@ import pytest
 from nntui.assignment.file import default_assignment
 from nntui.marking.book import Book
 from nntui.marking.decisions import MARK, Entry
-from nntui.marking.whole_class import mark_class
+from nntui.marking.whole_class import whole_class
 from tests.students import four_numbers, notebook_claiming, write_claims
 
 ENGLISH = [
@@ -93,7 +93,7 @@ def test_what_was_typed_into_moodle_is_kept_until_the_marker_decides(nntui):
     after, told = fill(nntui)
     assert (after[1][3], after[1][8], after[2:]) == ("20.00", "See me", before[2:])
     assert "Had another grade" in told
-    marks = mark_class([Path("class.zip")], default_assignment())
+    marks = whole_class([Path("class.zip")], default_assignment()).marks
     (bo,) = (each.submission for each in marks if each.submission.participant == "102")
     Book(Path("class.markbook")).record(bo.id, {MARK: Entry(80, bo.digest)}, {})
     assert fill(nntui)[0][2][3] == "16.00"  # the book beside the download is never overlooked
