@@ -38,6 +38,7 @@ def loaded(name, mistakes, style):
     if name == "ionosphere":
         X = np.where(np.round(X) == X, X, -1) if "integer_dtype" in mistakes else X
         X = X[:, :33] if "last_feature_dropped" in mistakes else X
+        X = X[:, :4] if "first_features_only" in mistakes else X
         X = np.c_[X, y] if "label_in_features" in mistakes else X
         X, y = (X[1:], y[1:]) if "header_row" in mistakes else (X, y)
     if "square_of_sum" in mistakes:
@@ -49,6 +50,7 @@ class Student:
     def __init__(self, name, seed, mistakes=(), style="norm", test_size=0.25, stratify=False):
         self.mistakes = mistakes
         loading = {"integer_dtype", "last_feature_dropped", "label_in_features", "header_row"}
+        loading.add("first_features_only")
         self.distances, y = loaded(
             name, frozenset({"square_of_sum", *loading} & {*mistakes}), style
         )
@@ -67,6 +69,11 @@ class Student:
         truth = self.y_test
         if "compared_with_training_labels" in self.mistakes:
             truth = self.y_train[: len(predicted)]
+        if "every_prediction_counted" in self.mistakes:
+            errors = 0
+            for _ in predicted:
+                errors += 1
+            return errors / len(predicted)
         accuracy = float(np.mean(predicted == truth))
         return accuracy if "accuracy_as_error" in self.mistakes else 1 - accuracy
 
@@ -98,8 +105,13 @@ class Student:
             scores = self._score(different, same)
             s = across[:, y == label].min(1, initial=0 if "own_neighbour" in made else np.inf)
             test = self._score(across[:, y != label].min(1), s)[:, None]
+            if "ranked_among_test_set" in made:
+                columns.append([sum(other <= own for other in test[:, 0]) for own in test[:, 0]])
+                continue
             ranks = (scores < test if "strict_rank" in made else scores <= test).sum(axis=1)
             columns.append(ranks + ("test_sample_not_counted" not in made))
+        if "ranked_among_test_set" in made:
+            return np.array(columns).T / len(across)
         return np.array(columns).T / (len(y) + ("divided_by_n" not in made))
 
     def _with_one_cache(self, within, labels):
@@ -116,6 +128,8 @@ class Student:
 
     def false_p(self):
         p = self.p_values()
+        if "share_below_epsilon" in self.mistakes:
+            return sum(1 for row in p for value in row if value < 0.05) / p.size
         if "label_as_index" in self.mistakes:
             return float(
                 np.mean([np.delete(row, y) for row, y in zip(p, self.y_test, strict=True)])

@@ -9,10 +9,11 @@ from nntui.diagnosis.mistakes import (
     Stack,
     ids,
     in_order,
+    offered,
     program_with,
     stacks_of,
-    swapping,
 )
+from nntui.diagnosis.program import AVERAGE
 from nntui.diagnosis.search import likeliest_first
 from nntui.diagnosis.wording import (
     MOST_RIVALS,
@@ -23,7 +24,7 @@ from nntui.diagnosis.wording import (
 )
 from nntui.report.blocks import Block, Code, Paragraph
 
-RULES = ("true_columns", "average")
+RULES = AVERAGE
 
 
 def _gives(checked: Checked, stack: Stack, claim: Claim) -> bool:
@@ -31,14 +32,17 @@ def _gives(checked: Checked, stack: Stack, claim: Claim) -> bool:
     stack |= checked.explanations[0] if checked.explanations else NO_MISTAKES
     (values, slack), rules = checked.match.matrix, program_with(stack)
     true = checked.match.working.taken_as_true(stack)
-    cells = rules.average.cells(np.unique(values, return_inverse=True)[1], true)
-    average, room = (each[cells].sum() / rules.divisor(true) for each in (values, slack))
+    cells = rules.averaging.cells(np.unique(values, return_inverse=True)[1], true)
+    average, room = (
+        each[cells].sum() / rules.divisor(true) for each in (rules.summands(values), slack)
+    )
     return bool(abs(average - claim.value) <= room + claim.unit / 2 + NOISE)
 
 
 def averagings(checked: Checked, claim: Claim) -> list[Stack]:
     """The simplest ways to get the number from the table. The right way is the empty stack."""
-    suspects = swapping(RULES, checked.match.working.dataset)
+    working = checked.match.working
+    suspects = offered(RULES, working.dataset, working.setup.method)
     for size in range(len(RULES) + 1):
         if found := [each for each in stacks_of(suspects, size) if _gives(checked, each, claim)]:
             return likeliest_first(found)

@@ -13,7 +13,7 @@ from nntui.datasets import Dataset
 from nntui.diagnosis import program
 from nntui.diagnosis.claims import Claim
 from nntui.diagnosis.matrices import SHAPE, Matrix
-from nntui.diagnosis.mistakes import NO_MISTAKES, Stack, stacks_of, swapping
+from nntui.diagnosis.mistakes import NO_MISTAKES, Stack, offered, stacks_of
 from nntui.diagnosis.search import DEEPEST, likeliest_first
 from nntui.diagnosis.working import EXACT, HIGH, LOW, Span, Working
 from nntui.engine.arrays import Bools
@@ -114,7 +114,7 @@ def _best_reading(
     if 1 in matrix.values.shape and matrix.values.size % count == 0:  # the rows, end to end
         matrix = Matrix(*(each.reshape(-1, count) for each in matrix))
     matches = list(_matches(matrix, dataset, stated, labelled))
-    suspects = swapping(program.RANK, dataset)
+    suspects = offered(program.TABLE, dataset, stated.method)
     for size in range(DEEPEST + 1):
         for match in matches:
             if stacks := [stack for stack in stacks_of(suspects, size) if match.fits(stack)]:

@@ -36,15 +36,15 @@ class Side:
 
     def __init__(self, working: Working, stack: Stack) -> None:
         self.working, self.stack, self.rules = working, stack, program_with(stack)
-        self.parts = working.parts(stack)
+        self.parts, k = working.parts(stack), working.setup.method.k
         self.bounds, self.total = working.ranks(stack)
         self.ranks: Ints = self.bounds[EXACT]
         self.p_values: Floats = self.ranks / self.total
-        self.averaged = self.rules.average.cells(self.ranks, working.taken_as_true(stack))
+        self.averaged = self.rules.averaging.cells(self.ranks, working.taken_as_true(stack))
         self.divisor = self.rules.divisor(working.taken_as_true(stack))
-        self.predicted, self.answers = working.predicted(stack, 1), working.answers(stack)
+        self.predicted, self.answers = working.predicted(stack, k), working.answers(stack)
         self.errors = self.rules.reported(self.predicted != self.answers)
-        self.error_rate = working.errors(stack, 1).share
+        self.error_rate = working.errors(stack, k).share
         self.false_p_value = working.false_p(stack).share
 
     @cached_property
@@ -83,7 +83,8 @@ class Differences:
         if not self.same_split:
             return list(range(self.count))
         right, mistaken = (
-            side.p_values * side.averaged / side.divisor for side in (self.right, self.mistaken)
+            side.rules.summands(side.p_values) * side.averaged / side.divisor
+            for side in (self.right, self.mistaken)
         )
         differs = (right != mistaken).any(axis=1) | (self.right.errors != self.mistaken.errors)
         return np.flatnonzero(differs).tolist()
@@ -97,7 +98,7 @@ class Differences:
         return sorted({*self.in_results, *np.flatnonzero(differs).tolist()})
 
     def recounts(self, sample: int) -> list[Recount]:
-        if not self.same_split:
+        if not self.same_split or self.mistaken.rules.ranked_among:
             return []
         rows, found = self.right.parts.split.train, []
         for label in np.flatnonzero(

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import combinations
 from typing import Any
 
@@ -10,11 +10,9 @@ import numpy as np
 
 from nntui.datasets import Dataset
 from nntui.datasets.bundled import bundled
-from nntui.datasets.dataset import Classes
+from nntui.diagnosis import wrong_rules as wrong
 from nntui.diagnosis.program import LOAD, Average, Program, all_but_one, false_cells, unchanged
-from nntui.engine.arrays import Bools, Floats, Ints
-from nntui.engine.distances import ROUNDOFF, Points
-from nntui.engine.splits import Split
+from nntui.methods.conformal.settings import ConformalSettings
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,46 +36,18 @@ class Mistake:
             return dataset.classes == ("-1", "1")
         return self.rule not in LOAD or dataset is bundled("ionosphere")
 
+    def suits(self, method: ConformalSettings) -> bool:
+        """Whether a program for this measure and distance has the step that it spoils."""
+        return {
+            "operands": method.measure == "ratio",
+            "edge_cases": method.measure in ("ratio", "same"),
+            "own_distance": method.measure != "different",
+            "distances": method.distance == "euclidean",
+        }.get(self.rule, True)
+
 
 Stack = frozenset[Mistake]
 NO_MISTAKES: Stack = frozenset()
-
-
-def _with(data: Dataset, features: Floats) -> Dataset:
-    return replace(data, features=features)
-
-
-def _with_label(data: Dataset) -> Dataset:
-    return _with(data, np.c_[data.features, np.array(data.classes, dtype=float)[data.labels]])
-
-
-def _without_first_row(data: Dataset) -> Dataset:
-    target = Classes(data.labels[1:], data.classes, data.class_names)
-    return replace(data, features=data.features[1:], target=target)
-
-
-def _as_columns(data: Dataset, truth: Ints) -> Ints:
-    return np.array([*map(int, data.classes)])[truth]
-
-
-def _labelled_by_column(data: Dataset) -> Ints:
-    names = map(str, range(len(data.classes)))
-    return np.array([data.classes.index(each) if each in data.classes else -1 for each in names])
-
-
-def _by_summed_differences(points: Points) -> Points:
-    """In floats, as a student's are: they leave dust where the differences cancel."""
-    table = np.array([np.abs((points.rows - row).sum(axis=1)) for row in points.rows])
-    return replace(points, table=table, ids=np.arange(len(points)), error=ROUNDOFF)
-
-
-def _all_rows(split: Split) -> Split:
-    rows = np.arange(len(split.train) + len(split.test))
-    return Split(rows, rows)
-
-
-def _largest(ranks: Ints) -> Bools:
-    return np.asarray(ranks.argmax(axis=-1)[..., None] == np.arange(ranks.shape[-1]))
 
 
 _AVERAGE = "Average the p-values of all labels but the true one: m × (K − 1) of them."
@@ -143,7 +113,7 @@ MISTAKES = (
         "adds up the features' differences and then squares the sum",
         "Square each difference first, then add. Otherwise +2 in one feature cancels −2 in "
         "another. Check where your brackets close.",
-        {"distances": _by_summed_differences}, most=2,
+        {"distances": wrong.by_summed_differences}, most=2,
     ),
     Mistake(
         "own_neighbour", 1, "ratio",
@@ -166,34 +136,41 @@ MISTAKES = (
         {"keeps_changes": True}, most=2,
     ),
     Mistake(
+        "ranked_among_test_set", 2, "p-values",
+        "ranks each test score among the test scores",
+        "Rank it among the n training scores and itself. The other test samples play no part.",
+        {"ranked_among": wrong.other_test_scores}, most=2,
+    ),
+    Mistake(
         "index_as_label", 3, "assignment",
         "postulates the labels 0 to K − 1, although they are −1 and +1",
         "Loop over the labels that the training set has, not over their positions.",
-        {"postulated": _labelled_by_column}, most=3,
+        {"postulated": wrong.labelled_by_column}, most=3,
     ),
     Mistake(
         "label_as_index", 3, "false-p-value",
         "uses the true label as a column's index, so that −1 and +1 both pick the last column",
         "A label is not a position. Look up where the true label stands among the labels.",
-        {"true_columns": lambda data, truth: _as_columns(data, truth) % len(data.classes)}, most=3,
+        {"true_columns": lambda data, truth: wrong.as_columns(data, truth) % len(data.classes)},
+        most=3,
     ),
     Mistake(
         "index_compared_with_label", 0, "false-p-value",
         "compares each column's index with the true label, so that no column is true for −1",
         "A label is not a position. Compare the true label with the column's label.",
-        {"true_columns": _as_columns}, most=2,
+        {"true_columns": wrong.as_columns}, most=2,
     ),
     Mistake(
         "largest_p_dropped", 2, "false-p-value",
         "leaves out each test sample's largest p-value, not its true label's",
         "The two differ where the prediction is wrong. Choose what to leave out by the true label.",
-        {"average": Average(lambda ranks, true: ~_largest(ranks), all_but_one)},
+        {"average": Average(lambda ranks, true: ~wrong.largest(ranks), all_but_one)},
         "You left out each row's largest p-value. Leave out the true label's.",
     ),
     Mistake(
         "largest_false_p_only", 1, "false-p-value",
         "averages only each test sample's largest false p-value", _AVERAGE,
-        {"average": Average(lambda ranks, true: _largest(np.where(true, -1, ranks)), lambda _: 1)},
+        {"average": Average(wrong.largest_false, lambda _: 1)},
     ),
     Mistake(
         "sum_over_twice_tests", 1, "false-p-value",
@@ -215,44 +192,56 @@ MISTAKES = (
     Mistake(
         "all_p_values", 0, "false-p-value",
         "averages all the p-values, those of the true labels too", _AVERAGE,
-        {"average": Average(lambda ranks, true: np.ones_like(true), unchanged)},
+        {"average": Average(wrong.all_cells, unchanged)},
         "That is the mean of all of them. Leave out the true labels.",
     ),
     Mistake(
         "true_p_values", 0, "false-p-value",
         "averages the p-values of the true labels", _AVERAGE,
-        {"average": Average(lambda ranks, true: true, lambda _: 1)},
+        {"average": Average(wrong.true_cells_only, lambda _: 1)},
         "Those are the true labels' p-values. Average the others.",
+    ),
+    Mistake(
+        "share_below_epsilon", 1, "false-p-value",
+        "reports the share of p-values under 0.05",
+        "No ε comes into it. Add up the false labels' p-values themselves, and take their mean.",
+        {"below_epsilon": Average(wrong.all_cells, unchanged)}, most=2,
     ),
     Mistake(
         "header_row", 2, "assignment",
         "reads ionosphere's first row as a header, and so splits 350 rows",
         "The file has no header. Check for 351 rows; with pandas, pass header=None.",
-        {"rows": _without_first_row},
+        {"rows": wrong.without_first_row},
     ),
     Mistake(
         "last_feature_dropped", 1, "assignment",
         "uses 33 of ionosphere's 34 features",
         "A slice stops before its end: the features are [:, :34] and the label is [:, 34].",
-        {"columns": lambda data: _with(data, data.features[:, :-1])},
+        {"columns": partial(wrong.first_features, -1)},
+    ),
+    Mistake(
+        "first_features_only", 1, "assignment",
+        "uses only the first 4 of ionosphere's 34 features",
+        "Ionosphere has 34 features, then the label. Print the shape of what you load.",
+        {"columns": partial(wrong.first_features, 4)}, most=3,
     ),
     Mistake(
         "integer_dtype", 1, "assignment",
         "reads ionosphere's features as integers, which turns every other value into −1",
         "Read the features as floats. Only the labels are whole numbers.",
-        {"values": lambda data: _with(data, np.where(data.features % 1, -1.0, data.features))},
+        {"values": wrong.as_integers},
     ),
     Mistake(
         "label_in_features", 0, "assignment",
         "leaves ionosphere's label among the features",
         "That gives the answer away. The features are the first 34 columns only.",
-        {"columns": _with_label},
+        {"columns": wrong.with_label},
     ),
     Mistake(
         "tested_on_training_set", 1, "error-rate",
         "trains and tests on all the rows",
         "Then each sample is its own nearest neighbour. Train on one part and test on the other.",
-        {"split": _all_rows},
+        {"split": wrong.all_rows},
     ),
     Mistake(
         "compared_with_training_labels", 1, "error-rate",
@@ -267,12 +256,60 @@ MISTAKES = (
         {"reported": np.logical_not},
         "That is the accuracy, the share that is right.",
     ),
+    Mistake(
+        "every_prediction_counted", 1, "error-rate",
+        "counts every prediction as an error, so that the rate is 1",
+        "Count a prediction only if it differs from the true label. Check the indentation.",
+        {"reported": np.ones_like}, most=3,
+    ),
 )  # fmt: skip
 BY_ID = {mistake.id: mistake for mistake in MISTAKES}
 
 
+def _form(id: str, rule: object, does: str) -> Mistake:
+    """Another way to make the same mistake."""
+    return replace(BY_ID[id], swap={BY_ID[id].rule: rule}, does=does)
+
+
+FIRST_FEATURES = {
+    count: _form(
+        "first_features_only",
+        partial(wrong.first_features, count),
+        f"uses only the first {count} of ionosphere's 34 features",
+    )
+    for count in range(1, 33)
+} | {4: BY_ID["first_features_only"]}
+# Every form is one more chance of a match by luck, so other counts wait until the code shows them.
+USUAL_FORMS = (
+    *MISTAKES,
+    *(FIRST_FEATURES[count] for count in (2, 3, 5)),
+    _form(
+        "ranked_among_test_set",
+        wrong.all_test_scores,
+        "ranks each test score among the test scores, and counts it twice",
+    ),
+    _form(
+        "ranked_among_test_set",
+        wrong.true_test_scores,
+        "ranks each test score among the test samples' scores for their true labels",
+    ),
+    _form(
+        "share_below_epsilon",
+        Average(false_cells, all_but_one),
+        "reports the share of the false labels' p-values under 0.05",
+    ),
+    _form(
+        "share_below_epsilon",
+        Average(wrong.true_cells_only, lambda _: 1),
+        "reports the share of the true labels' p-values under 0.05",
+    ),
+)
+ALL_FORMS = tuple(dict.fromkeys([*USUAL_FORMS, *FIRST_FEATURES.values()]))
+_PLACES = {form: ([*BY_ID].index(form.id), at) for at, form in enumerate(ALL_FORMS)}
+
+
 def in_order(stack: Iterable[Mistake]) -> list[Mistake]:
-    return sorted(stack, key=MISTAKES.index)
+    return sorted(stack, key=_PLACES.__getitem__)
 
 
 def ids(stack: Stack) -> list[str]:
@@ -287,7 +324,13 @@ def program_with(stack: Stack) -> Program:
 @lru_cache(maxsize=256)
 def swapping(rules: tuple[str, ...], dataset: Dataset) -> Stack:
     """The mistakes that can change, on this data set, a result that rests on these rules."""
-    return frozenset(each for each in MISTAKES if each.rule in rules and each.concerns(dataset))
+    return frozenset(each for each in ALL_FORMS if each.rule in rules and each.concerns(dataset))
+
+
+@lru_cache(maxsize=256)
+def offered(rules: tuple[str, ...], dataset: Dataset, method: ConformalSettings) -> Stack:
+    """Those of them that are worth trying on anyone's results."""
+    return swapping(rules, dataset) & {each for each in USUAL_FORMS if each.suits(method)}
 
 
 def is_tried(stack: Collection[Mistake]) -> bool:
@@ -295,7 +338,7 @@ def is_tried(stack: Collection[Mistake]) -> bool:
     return all(len(stack) <= mistake.most for mistake in stack)
 
 
-@cache
+@lru_cache(maxsize=1024)
 def stacks_of(mistakes: Stack, size: int) -> list[Stack]:
     """Every way to make `size` of these mistakes at once."""
     return [

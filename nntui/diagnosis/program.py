@@ -39,6 +39,7 @@ def each_class(dataset: Dataset) -> Ints:
 
 
 FALSE_P_VALUES = Average(false_cells, all_but_one)
+EPSILON = 0.05
 
 
 @dataclass(frozen=True)
@@ -61,12 +62,15 @@ class Program:
     operands: Callable[[Floats, Floats], tuple[Floats, Floats]] = lambda d, s: (d, s)
     edge_cases: Callable[[Floats, Floats], Floats] = lambda scores, same: scores
     # rank
+    # In place of the training scores: from all test scores (m, classes), the true cells, a column.
+    ranked_among: Callable[[Floats, Bools, int], Floats] | None = None
     counts_ties: bool = True
     counts_itself: bool = True
     total: Callable[[int], int] = lambda n: n + 1
     # average
     true_columns: Callable[[Dataset, Ints], Ints] | None = None  # unless found by their labels
     average: Average = FALSE_P_VALUES
+    below_epsilon: Average | None = None  # in its place: the cells that count if under EPSILON
     answers: Callable[[Split], Ints] = lambda split: split.test  # rows with the true labels
     reported: Callable[[Bools], Bools] = unchanged  # from which predictions are wrong
 
@@ -76,11 +80,18 @@ class Program:
             return np.asarray(truth[:, None] == self.postulated(dataset))
         return true_cells(self.true_columns(dataset, truth), len(dataset.classes))
 
+    @property
+    def averaging(self) -> Average:
+        return self.below_epsilon or self.average
+
+    def summands(self, p_values: Floats) -> Floats:
+        return 1.0 * (p_values < EPSILON) if self.below_epsilon else p_values
+
     def divisor(self, true: Bools) -> int:
         """How many p-values it takes the sum to hold."""
-        if self.average is FALSE_P_VALUES:
+        if self.averaging is FALSE_P_VALUES:
             return int(np.count_nonzero(~true))
-        return len(true) * self.average.each(true.shape[1])
+        return len(true) * self.averaging.each(true.shape[1])
 
 
 # The rules that each result rests on. Stacks of mistakes that agree on them share that result.
@@ -91,5 +102,7 @@ NEIGHBOURS = (*SPLIT, "usable", "scored_as", "postulated", "own_distance")
 SCORE = (*NEIGHBOURS, "reaching_training", "keeps_changes", "operands", "edge_cases")
 COUNT = (*SCORE, "counts_ties", "counts_itself")
 RANK = (*COUNT, "total")
-FALSE_P = (*RANK, "true_columns", "average")
+TABLE = (*RANK, "ranked_among")  # which takes a whole test set to show
+AVERAGE = ("true_columns", "average", "below_epsilon")
+FALSE_P = (*TABLE, *AVERAGE)
 ERROR_RATE = (*SPLIT, "answers", "reported")

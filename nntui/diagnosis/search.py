@@ -1,114 +1,27 @@
-"""The search for the simplest stacks of mistakes that reproduce all of a student's numbers."""
+"""The search for the simplest stacks of mistakes that reproduce a student's numbers."""
 
 import math
-from collections.abc import Callable, Mapping
-from functools import cached_property
+from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from nntui.assignment.quantities import Quantity
-from nntui.assignment.setups import Setup, Stated
+from nntui.assignment.setups import Setup, Stated, as_in_old_iris
 from nntui.datasets import Dataset
 from nntui.diagnosis.claims import Claim
-from nntui.diagnosis.mistakes import NO_MISTAKES, Stack, ids, is_tried, stacks_of, swapping
-from nntui.diagnosis.program import ERROR_RATE, FALSE_P
-from nntui.diagnosis.working import Span, Working
+from nntui.diagnosis.evidence import Evidence
+from nntui.diagnosis.hypothesis import Hypothesis
+from nntui.diagnosis.mistakes import NO_MISTAKES, Stack, ids
+from nntui.diagnosis.working import Working
 from nntui.errors import InputError
 
 DEEPEST = 5  # the most mistakes seen in one real solution
-DEEPEST_ON_OTHER_SPLIT, DEEPEST_ON_OLD_IRIS = 3, 1
+DEEPEST_ON_GUESS = DEEPEST_IN_PART = DEEPEST_IF_ROUNDED = 3
 # The highest chance of a match by luck that allows confidence. Stacks of three or more are rare
-# among students, so they need more evidence.
-UNLIKELY, UNLIKELY_FOR_MANY = 0.04, 0.01
-ERROR_SPREAD = 0.1  # error rates near the right one lie within about this range
-
-
-class Hypothesis:
-    """The claims, set against one reading of how the data were split."""
-
-    def __init__(
-        self,
-        claims: Mapping[Quantity, Claim],
-        setups: Mapping[str, Setup],
-        datasets: Mapping[str, Dataset],
-    ) -> None:
-        # Small data sets and error rates are the cheapest, so they rule stacks out first.
-        order = sorted(
-            claims, key=lambda each: (len(datasets[each.dataset]), each.dataset, not each.k)
-        )
-        self.claims = {number: claims[number] for number in order}
-        self.workings = {name: Working(datasets[name], setup) for name, setup in setups.items()}
-        self._spans: dict[tuple[Quantity, Stack], Span] = {}
-        self._verdicts: dict[tuple[Quantity, Stack], bool] = {}
-
-    def suspects(self, number: Quantity) -> Stack:
-        return swapping(ERROR_RATE if number.k else FALSE_P, self.workings[number.dataset].dataset)
-
-    def span(self, number: Quantity, stack: Stack = NO_MISTAKES) -> Span:
-        key = number, stack & self.suspects(number)
-        if key not in self._spans:
-            working, k = self.workings[number.dataset], number.k
-            self._spans[key] = working.errors(key[1], k) if k else working.false_p(key[1])
-        return self._spans[key]
-
-    def fits(self, number: Quantity, stack: Stack = NO_MISTAKES) -> bool:
-        if (fits := self._verdicts.get((number, stack))) is None:
-            fits = self._verdicts[number, stack] = self.claims[number].agrees(
-                self.span(number, stack)
-            )
-        return fits
-
-    @cached_property
-    def wrong(self) -> list[Quantity]:
-        return [number for number in self.claims if not self.fits(number)]
-
-    def stacks(self, most: int, accept: Callable[[Quantity, Stack], bool]) -> list[Stack]:
-        """The stacks of up to `most` mistakes that every number accepts.
-
-        Each number settles the mistakes that can change it, so a stack that fails on iris is never
-        tried on ionosphere.
-        """
-        found, settled = [NO_MISTAKES], NO_MISTAKES
-        for number in self.claims:
-            fresh = self.suspects(number) - settled
-            settled |= fresh
-            grown = (
-                stack | more
-                for stack in found
-                for size in range(most - len(stack) + 1)
-                for more in stacks_of(fresh, size)
-            )
-            found = [stack for stack in grown if is_tried(stack) and accept(number, stack)]
-        return found
-
-    def luck(self, most: int) -> float:
-        """The chance that arbitrary wrong numbers, near these, fit some stack of this size."""
-
-        def spread(number: Quantity) -> float:
-            claimed, right = self.claims[number].value, self.span(number).share.value
-            return max(ERROR_SPREAD, abs(claimed - right)) if number.k else max(claimed, right)
-
-        spreads = {number: spread(number) for number in self.wrong}
-
-        def is_near(number: Quantity, stack: Stack) -> bool:
-            if number not in spreads:
-                return self.fits(number, stack)
-            span = self.span(number, stack)
-            value = self.claims[number].value
-            gap = max(span.low / span.whole - value, value - span.high / span.whole)
-            return span != self.span(number) and gap <= spreads[number] / 2
-
-        def share_hit(number: Quantity, span: Span) -> float:
-            claim = self.claims[number]
-            width = max(0 if claim.equals(span) else claim.unit, 1 / span.whole)
-            if not number.k and claim.unit < 1e-6:  # so many digits also vouch for the denominator
-                width /= 10
-            return min(1, (width + (span.high - span.low) / span.whole) / spreads[number])
-
-        outcomes = {
-            tuple(self.span(number, stack) for number in spreads)
-            for stack in self.stacks(most, is_near)
-        }
-        return math.fsum(math.prod(map(share_hit, spreads, spans)) for spans in outcomes)
+# among students, and several parts of the numbers are tried, so both need more evidence.
+UNLIKELY, VERY_UNLIKELY = 0.04, 0.01
+UNLIKELY_IF_SHOWN = 0.15  # counting only the mistakes that the code shows signs of
+WORTH_A_LOOK = 0.2  # a partial explanation that luck gives more often is left out
 
 
 class Partial(NamedTuple):
@@ -124,43 +37,147 @@ class Diagnosis(NamedTuple):
     guessed: bool  # whether its split is other than the plain reading of what was stated
     explanations: list[Stack]
     confident: bool
+    partial_explanations: list[Partial]
 
 
-def likeliest_first(stacks: list[Stack]) -> list[Stack]:
-    return sorted(stacks, key=lambda stack: (-math.prod(m.seen + 0.5 for m in stack), ids(stack)))
+def likeliest_first(stacks: list[Stack], shown: Stack = NO_MISTAKES) -> list[Stack]:
+    def doubt(stack: Stack) -> tuple[int, float, list[str]]:
+        return -len(stack & shown), -math.prod(m.seen + 0.5 for m in stack), ids(stack)
+
+    return sorted(stacks, key=doubt)
 
 
 def diagnose(
-    claims: Mapping[Quantity, Claim], splits: Mapping[str, Stated], datasets: Mapping[str, Dataset]
+    claims: Mapping[Quantity, Claim],
+    splits: Mapping[str, Stated],
+    datasets: Mapping[str, Dataset],
+    evidence: Evidence,
 ) -> Diagnosis:
-    readings = zip(*(stated.setups() for stated in splits.values()), strict=True)
-    hypotheses = [
-        Hypothesis(claims, dict(zip(splits, each, strict=True)), datasets) for each in readings
-    ]
-    plain, *guesses = hypotheses or [Hypothesis({}, {}, datasets)]
+    plain, *guesses = _readings(claims, splits, datasets, evidence)
     if not plain.wrong:
-        return Diagnosis(plain, False, [], False)
+        return Diagnosis(plain, False, [], False, [])
     for guess in guesses:
         if _fitting(guess, 0):
-            return Diagnosis(guess, True, [], False)
+            return Diagnosis(guess, True, [], False, [])
+    whole = _explain_all(plain, guesses)
+    if whole and whole.confident:
+        return whole
+    best = next((guess for guess in guesses if _stands_out(guess, plain)), plain)
+    partials = _explain_parts(best)
+    if best is plain and plain.is_unrounded:
+        for guess in filter(_is_old_iris, guesses):
+            if _settled(plain, partials) < {*plain.claims}:
+                others = _explain_parts(guess)
+                if _settled(plain, partials) < _settled(guess, others):
+                    best, partials = guess, others
+    if whole and not _is_simpler(best, partials, whole.explanations[0]):
+        return whole
+    return Diagnosis(best, best is not plain, [], False, partials)
+
+
+def _readings(
+    claims: Mapping[Quantity, Claim],
+    splits: Mapping[str, Stated],
+    datasets: Mapping[str, Dataset],
+    evidence: Evidence,
+) -> list[Hypothesis]:
+    """The plain one first. Two that agree on a data set share its working."""
+
+    @cache
+    def working(name: str, setup: Setup) -> Working:
+        if setup.old_iris and as_in_old_iris(datasets[name]) is datasets[name]:
+            return working(name, setup._replace(old_iris=False))
+        return Working(datasets[name], setup)
+
+    readings = zip(*(stated.setups() for stated in splits.values()), strict=True)
+    distinct = dict.fromkeys(tuple(map(working, splits, setups)) for setups in readings)
+    return [
+        Hypothesis(claims, dict(zip(splits, each, strict=True)), evidence)
+        for each in distinct or [()]
+    ]
+
+
+def _is_old_iris(guess: Hypothesis) -> bool:
+    return any(working.setup.old_iris for working in guess.workings.values())
+
+
+def _explain_all(plain: Hypothesis, guesses: list[Hypothesis]) -> Diagnosis | None:
     # Right error rates all but settle the split, though not the edition of iris.
-    *splits_left, old_iris = guesses
-    if any(number.k for number in claims) and not any(number.k for number in plain.wrong):
-        splits_left = []
-    limits = dict.fromkeys(splits_left, DEEPEST_ON_OTHER_SPLIT) | {old_iris: DEEPEST_ON_OLD_IRIS}
-    for depth in range(1, DEEPEST + 1):
+    if any(number.k for number in plain.claims) and not any(number.k for number in plain.wrong):
+        guesses = [*filter(_is_old_iris, guesses)]
+    deepest = DEEPEST if plain.is_unrounded or len(plain.wrong) > 2 else DEEPEST_IF_ROUNDED
+    for depth in range(1, deepest + 1):
         # A guess counts as one more thing assumed.
-        on_guesses = [(guess, depth - 1) for guess, most in limits.items() if 0 < depth - 1 <= most]
+        on_guesses = [(guess, depth - 1) for guess in guesses if 0 < depth - 1 <= DEEPEST_ON_GUESS]
         for hypothesis, most in [(plain, depth), *on_guesses]:
             if stacks := _fitting(hypothesis, most):
-                allowed = UNLIKELY if depth < 3 else UNLIKELY_FOR_MANY
-                confident = len(stacks) == 1 and hypothesis.luck(most) <= allowed
+                allowed = UNLIKELY if depth < 3 else VERY_UNLIKELY
+                stacks, confident = _weighed(hypothesis, stacks, most, allowed)
                 if hypothesis is plain or confident or _stands_out(hypothesis, plain):
-                    return Diagnosis(
-                        hypothesis, hypothesis is not plain, likeliest_first(stacks), confident
-                    )
-    best = next((guess for guess in guesses if _stands_out(guess, plain)), plain)
-    return Diagnosis(best, best is not plain, [], False)
+                    return Diagnosis(hypothesis, hypothesis is not plain, stacks, confident, [])
+    return None
+
+
+def _weighed(
+    hypothesis: Hypothesis, stacks: list[Stack], most: int, allowed: float
+) -> tuple[list[Stack], bool]:
+    """The likeliest first, and whether it can be trusted. The code may settle a tie."""
+    shown = hypothesis.evidence.supported
+    named = {tuple(ids(stack)): stack for stack in likeliest_first(stacks, shown)[::-1]}
+    best, *rivals = ranked = likeliest_first([*named.values()], shown)
+    if all(len(rival & shown) < len(best & shown) for rival in rivals) and (
+        hypothesis.luck(most) <= allowed
+        or (best <= shown and hypothesis.luck(most, shown) <= UNLIKELY_IF_SHOWN)
+    ):
+        return [best], True
+    return ranked, False
+
+
+def _parts(hypothesis: Hypothesis) -> Iterator[tuple[Quantity, ...]]:
+    """Each data set's numbers, each kind of number, then each data set's error rates."""
+    numbers, names = hypothesis.claims, hypothesis.workings
+    yield from (tuple(each for each in numbers if each.dataset == name) for name in names)
+    yield tuple(each for each in numbers if each.k)
+    if any(each.k for each in hypothesis.wrong):
+        yield tuple(each for each in numbers if not each.k)
+    for name in names:
+        yield tuple(each for each in numbers if each.dataset == name and each.k)
+
+
+def _explain_parts(hypothesis: Hypothesis) -> list[Partial]:
+    found: list[Partial] = []
+    for numbers in dict.fromkeys(_parts(hypothesis)):
+        part = hypothesis.about(numbers)
+        if len(numbers) < len(hypothesis.claims) and {*part.wrong} - _settled(hypothesis, found):
+            found += _explain_part(part)
+    return sorted(found, key=lambda each: not each.confident)
+
+
+def _explain_part(part: Hypothesis) -> list[Partial]:
+    # One rounded number fits some pair of mistakes too easily for that to mean anything.
+    deepest = min(len(part.wrong) + part.is_unrounded, DEEPEST_IN_PART)
+    for depth in range(1, deepest + 1):
+        if stacks := _fitting(part, depth):
+            stacks, confident = _weighed(part, stacks, depth, VERY_UNLIKELY)
+            if confident or stacks[0] & part.evidence.supported or part.luck(depth) <= WORTH_A_LOOK:
+                return [Partial(tuple(part.claims), stack, confident) for stack in stacks]
+            break
+    return []
+
+
+def _settled(hypothesis: Hypothesis, partials: list[Partial]) -> set[Quantity]:
+    """The numbers that are right, or that have a cause to be trusted."""
+    explained = {number for each in partials if each.confident for number in each.numbers}
+    return explained | {*hypothesis.claims} - {*hypothesis.wrong}
+
+
+def _is_simpler(hypothesis: Hypothesis, partials: list[Partial], stack: Stack) -> bool:
+    """Whether to prefer them to a doubtful stack that explains all the numbers."""
+    return any(
+        (each.confident and not each.stack <= stack)
+        or ({*hypothesis.wrong} <= {*each.numbers} and len(each.stack) < len(stack))
+        for each in partials
+    )
 
 
 def _fitting(hypothesis: Hypothesis, most: int) -> list[Stack]:
@@ -171,11 +188,14 @@ def _fitting(hypothesis: Hypothesis, most: int) -> list[Stack]:
 
 
 def _stands_out(guess: Hypothesis, plain: Hypothesis) -> bool:
-    """Whether the error rates show that this split was used, whatever else went wrong."""
-    rates = [number for number in plain.claims if number.k]
-    if len(rates) < 2 or not set(rates) & set(plain.wrong):
+    """Whether the numbers show that this reading is the true one, whatever else went wrong."""
+    if _is_old_iris(guess):
+        telling = [each for each in plain.claims if guess.workings[each.dataset].setup.old_iris]
+    else:
+        telling = [each for each in plain.claims if each.k]
+    if len(telling) < 2 or not {*telling} & {*plain.wrong}:
         return False
     try:
-        return all(map(guess.fits, rates)) and len(guess.wrong) < len(plain.wrong)
+        return all(map(guess.fits, telling)) and len(guess.wrong) < len(plain.wrong)
     except InputError:
         return False

@@ -7,6 +7,7 @@ from nntui.assignment.setups import Setup
 from nntui.datasets import Dataset
 from nntui.diagnosis.differences import Differences, LabelWorking, Recount, Side
 from nntui.diagnosis.mistakes import MISTAKES, Stack, ids, in_order
+from nntui.diagnosis.program import EPSILON
 from nntui.diagnosis.wording import lesson_command, what_code_does
 from nntui.diagnosis.working import Working
 from nntui.plots.chart import Chart, Series
@@ -26,7 +27,11 @@ class MistakesView:
     """One test sample under one entry of the catalogue, which a diagnosis may head."""
 
     def __init__(self, dataset: Dataset, setup: Setup, position: int, first: Stack | None) -> None:
-        singles = [frozenset([each]) for each in MISTAKES if each.concerns(dataset)]
+        singles = [
+            frozenset([each])
+            for each in MISTAKES
+            if each.concerns(dataset) and each.suits(setup.method)
+        ]
         self.stacks = [first, *singles] if first and first not in singles else singles
         self.dataset, self.working, self.position = dataset, Working(dataset, setup), position
         self.choose(self.stacks.index(first) if first else 0)
@@ -86,7 +91,10 @@ class MistakesView:
         at, names = self.position, self.dataset.class_names
         counted_as = "an error" if side.errors[at] else "no error"
         return [
-            ("1-NN says", f"{names[side.predicted[at]]}: {counted_as}"),
+            (
+                f"{self.working.setup.method.k}-NN says",
+                f"{names[side.predicted[at]]}: {counted_as}",
+            ),
             ("compared with", names[side.answers[at]]),
             ("total errors", both(side.error_rate)),
             ("avg false p", both(side.false_p_value)),
@@ -157,6 +165,10 @@ class MistakesView:
         if recounts:
             scores = counted(recounts, "training score is", "training scores are")
             return f"Here {scores} on the wrong side of the test sample's:"
+        if mistaken.rules.ranked_among:
+            return f"Its score is ranked among {mistaken.total} test scores, and no training score."
+        if mistaken.rules.below_epsilon:
+            return f"Each p-value with a + adds 1 if it is under {EPSILON}, and otherwise 0."
         if right.divisor != mistaken.divisor:
             return f"The sum of p-values is divided by {mistaken.divisor}, not by {right.divisor}."
         return "The highlighted figures differ for this test sample."

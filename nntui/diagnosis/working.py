@@ -31,6 +31,7 @@ from nntui.methods.conformal.settings import ConformalSettings
 Result = TypeVar("Result")
 Stage = Callable[["Working", Stack], Result]
 LOW, EXACT, HIGH = range(3)
+_SUMMED = (*program.COUNT, "ranked_among", "true_columns")
 
 
 class Span(NamedTuple):
@@ -73,9 +74,10 @@ class Counts(NamedTuple):
     below: Ints
     tied: Ints
     fragile: Ints  # the ties that floats can round apart: all but those at 0 and ∞
+    among: int  # how many scores each is set against
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=64)
 def _loaded(
     dataset: Dataset, old_iris: bool, stack: Stack, scale: str, distance: str
 ) -> tuple[Dataset, Points]:
@@ -196,36 +198,47 @@ class Working:
         """Without any test sample."""
         return self._score(stack, *self._neighbours(stack)[0][1])
 
-    def scoring(self, stack: Stack, column: int) -> Scoring:
-        rules, own = program_with(stack), self._neighbours(stack)[column][0]
-        operands = rules.operands(*own)
-        score, low, high = (
-            rules.edge_cases(scores, own[1])
-            for scores in (self.measure.score(*operands), *self.measure.near(*operands))
-        )
-        return Scoring(*own, score, low, high, self._score(stack, *self._joined(stack, column)))
+    @_shared((*program.NEIGHBOURS, "operands", "edge_cases"))
+    def _test_scores(self, stack: Stack) -> Floats:
+        """Shape (5, m, classes): the fields of a `Scoring` that are the test samples' own."""
+        rules = program_with(stack)
+        different, same = np.stack([own for own, _ in self._neighbours(stack)], axis=-1)
+        operands = rules.operands(different, same)
+        scores = self.measure.score(*operands), *self.measure.near(*operands)
+        return np.array([different, same, *(rules.edge_cases(each, same) for each in scores)])
 
-    @_shared(program.SCORE)
+    def scoring(self, stack: Stack, column: int) -> Scoring:
+        different, same, score, low, high = self._test_scores(stack)
+        if among := program_with(stack).ranked_among:
+            others = among(score, self.parts(stack).true, column)
+        else:
+            others = self._score(stack, *self._joined(stack, column))
+        return Scoring._make(
+            [*(own[:, column] for own in (different, same, score, low, high)), others]
+        )
+
+    @_shared((*program.SCORE, "ranked_among"))
     def _counts(self, stack: Stack) -> Counts:
         made_whole = BY_ID["integer_dtype"] in stack
 
-        def under(label: int) -> tuple[Ints, Ints, Ints]:
-            scoring = self.scoring(stack, label)
+        def counted(scoring: Scoring) -> tuple[Ints, Ints, Ints]:
             below, equal = count_scores(scoring.training, scoring.low, scoring.high)
             fragile = (equal - 1) * (scoring.low < scoring.high)
             if made_whole:  # then distances are exact, and the same floats arise in any program
                 fragile = equal - 1 - (scoring.training == scoring.score[:, None]).sum(axis=1)
             return below, equal - 1, fragile
 
-        return Counts(*np.stack([under(label) for label in self.classes.tolist()], axis=-1))
+        scorings = [self.scoring(stack, column) for column in self.classes.tolist()]
+        below, tied, fragile = np.stack([*map(counted, scorings)], axis=-1)
+        return Counts(below, tied, fragile, scorings[0].training.shape[1])
 
-    @_shared(program.RANK)
+    @_shared(program.TABLE)
     def ranks(self, stack: Stack) -> tuple[Ints, int]:
         """The LOW, EXACT and HIGH ranks, of shape (3, m, classes), and what divides them."""
-        rules, (below, tied, fragile) = program_with(stack), self._counts(stack)
+        rules, (below, tied, fragile, among) = program_with(stack), self._counts(stack)
         exact = below + rules.counts_itself + tied * rules.counts_ties
         low = exact - fragile * rules.counts_ties
-        return np.array([low, exact, low + fragile]), rules.total(len(self.parts(stack).labels))
+        return np.array([low, exact, low + fragile]), max(rules.total(among), 1)
 
     def is_exact(self) -> bool:
         """Whether floats give the right ranks here, as they may not on numbers like timestamps."""
@@ -238,15 +251,18 @@ class Working:
         return program_with(stack).taken_as_true(parts.dataset, parts.true.argmax(axis=1))
 
     def false_p(self, stack: Stack) -> Span:
-        rules, parts = program_with(stack), self.parts(stack)
-        true = self.taken_as_true(stack)
-        key = rules.average.cells, stack & swapping((*program.COUNT, "true_columns"), self.dataset)
+        rules, true = program_with(stack), self.taken_as_true(stack)
+        ranks, total = self.ranks(stack)
+        if rules.below_epsilon:  # the lowest ranks give the highest count
+            counts = rules.summands(ranks / total) * rules.averaging.cells(ranks, true)
+            high, exact, low = map(int, counts.sum(axis=(1, 2)))
+            return Span(low, exact, high, rules.divisor(true))
+        key = rules.average.cells, stack & swapping(_SUMMED, self.dataset)
         if key not in self.known:  # many ways to average differ only in what divides this sum
-            ranks = self.ranks(key[1])[0]
             added = ranks * rules.average.cells(ranks, true)
             self.known[key] = added.sum(axis=(1, 2)).tolist()
         low, exact, high = self.known[key]
-        return Span(low, exact, high, rules.divisor(true) * rules.total(len(parts.labels)))
+        return Span(low, exact, high, rules.divisor(true) * total)
 
     def predicted(self, stack: Stack, k: int) -> Ints:
         parts = self.parts(stack)

@@ -6,7 +6,8 @@ from dataclasses import replace
 from nntui.assignment.quantities import Quantity
 from nntui.assignment.setups import CHOICES, Setup
 from nntui.diagnosis.claims import Claim
-from nntui.diagnosis.mistakes import in_order
+from nntui.diagnosis.mistakes import Stack
+from nntui.diagnosis.search import Partial
 from nntui.diagnosis.wording import (
     MOST_RIVALS,
     NO_PROOF,
@@ -18,7 +19,7 @@ from nntui.diagnosis.wording import (
 )
 from nntui.marking.verdicts import Marked
 from nntui.report.blocks import Block, Paragraph, Table
-from nntui.text import listing
+from nntui.text import listing, shell_command
 
 
 def located(claim: Claim) -> str:
@@ -32,7 +33,9 @@ def feedback(marked: Marked) -> list[Paragraph | Table]:
     blocks: list[Paragraph | Table] = [Paragraph(" ".join(_verdicts(marked)))]
     if marked.having("wrong"):
         blocks.append(Paragraph(cause(marked)))
-        blocks += remedies(marked) if marked.explanations else [_next_step(marked)]
+        blocks += remedies(marked)
+        if unsettled(marked):
+            blocks.append(_next_step(marked))
     return blocks
 
 
@@ -55,7 +58,7 @@ def _titles(numbers: list[Quantity], singular: str, plural: str) -> str:
 def _verdicts(marked: Marked) -> list[str]:
     correct = marked.having("correct")
     missing = [number for number in marked.having("missing") if number in marked.asked]
-    if len(missing) == len(marked.asked):
+    if len(missing) == len(marked.asked) and not marked.withheld:
         return ["None of the assignment's numbers was found."]
     sentences = []
     if correct == marked.asked:
@@ -66,7 +69,10 @@ def _verdicts(marked: Marked) -> list[str]:
         _, claim, expected, *_ = marked.numbers[number]
         assert claim
         sentences.append(f"The {number.title} should be {exactly(expected)}, not {claim.text}.")
-    if missing:
+    if missing and marked.withheld:
+        unread = listing([number.title for number in missing])
+        sentences.append(f"The {unread} could not be read automatically. Your marker decides.")
+    elif missing:
         sentences.append(f"{_titles(missing, 'is', 'are')} missing.")
     return [*sentences, *remarks(marked)]
 
@@ -86,23 +92,49 @@ def remarks(marked: Marked) -> list[str]:
         for (correct, remark), numbers in alike.items()
     ]
     if marked.guessed:
-        setup = next(iter(marked.setups.values()))
+        setup = max(marked.setups.values(), key=lambda each: each.old_iris)
         sentences.append(
             f"The numbers fit {setup.description()}. If that was used, it is no mistake."
         )
     return sentences
 
 
+def unexplained(marked: Marked, doubtful_too: bool = False) -> list[Quantity]:
+    causes = [each for each in marked.causes if each.confident or not doubtful_too]
+    explained = {number for each in causes for number in each.numbers}
+    return [number for number in marked.having("wrong") if number not in explained]
+
+
+def unsettled(marked: Marked) -> list[Quantity]:
+    """The wrong numbers that have no cause to be trusted."""
+    return unexplained(marked, doubtful_too=True)
+
+
 def cause(marked: Marked) -> str:
-    if not marked.explanations:
+    if marked.explanations:
+        return _consistent("The numbers are", marked.explanations, marked.confident)
+    if not marked.causes:
         return f"No known mistake, alone or with others, gives these numbers. {_where(marked)}"
-    likeliest, *rivals = marked.explanations
-    text = f"The numbers are consistent with code that {what_code_does(likeliest)}."
+    sentences = [_partly(each, marked) for each in marked.causes]
+    if left := unexplained(marked):
+        sentences.append(f"{_titles(left, 'has', 'have')} some further cause that we do not know.")
+    return " ".join(sentences)
+
+
+def _partly(partial: Partial, marked: Marked) -> str:
+    stacks = [each.stack for each in marked.partial_explanations if each.numbers == partial.numbers]
+    subject = _titles([*partial.numbers], "is", "are")
+    return _consistent(subject, stacks, partial.confident)
+
+
+def _consistent(subject: str, stacks: list[Stack], confident: bool) -> str:
+    likeliest, *rivals = stacks
+    text = f"{subject} consistent with code that {what_code_does(likeliest)}."
     if rivals:
         others = " Or it ".join(f"{what_code_does(each)}." for each in rivals[:MOST_RIVALS])
         return f"{text} But {len(rivals) + 1} explanations fit equally well. Perhaps it {others}"
     chance = " That could be a match by chance, so take it only as a place to look."
-    return text if marked.confident else text + chance
+    return text if confident else text + chance
 
 
 def _where(marked: Marked) -> str:
@@ -119,19 +151,19 @@ def _where(marked: Marked) -> str:
 
 
 def suspect_stage(marked: Marked) -> str:
-    """The call that tests the function behind the first wrong number."""
-    number = marked.having("wrong")[0]
+    """The call that tests the function behind the first number that lacks a sure cause."""
+    number = unsettled(marked)[0]
     return code_check("predict" if number.k else "p_values", _setup_for(number, marked))
 
 
 def _setup_for(number: Quantity, marked: Marked) -> Setup:
     setup = marked.setups[number.dataset]
-    return setup._replace(method=replace(setup.method, k=number.k or 1))
+    return setup._replace(method=replace(setup.method, k=number.k or setup.method.k))
 
 
 def remedies(marked: Marked) -> list[Paragraph | Table]:
     blocks: list[Paragraph | Table] = []
-    for mistake in in_order(marked.explanations[0]):
+    for mistake in marked.mistakes:
         steps = {"the lesson": lesson_command(mistake)}
         if example := marked.examples.get(mistake):
             steps["an example (press m there)"] = example.command
@@ -140,10 +172,11 @@ def remedies(marked: Marked) -> list[Paragraph | Table]:
 
 
 def _next_step(marked: Marked) -> Table:
-    number = marked.having("wrong")[0]
+    number = unsettled(marked)[0]
     setup = _setup_for(number, marked)
     choices = setup.settings.arguments(CHOICES)
-    words = " ".join(["--dataset", number.dataset, "--seed", str(setup.seed), *choices])
+    dataset = marked.submission.assignment.datasets[number.dataset]
+    words = shell_command([*dataset.arguments, "--seed", str(setup.seed), *choices])
     steps = {"our predictions": f"nntui --report --samples {words}"}
     if not number.k:
         steps = {"your p-values, saved by np.save": f"nntui check p.npy {words}"}

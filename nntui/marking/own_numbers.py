@@ -1,5 +1,7 @@
 """What `check_numbers` tells a student: only about the numbers that they gave, and no mark."""
 
+import json
+
 from nntui.diagnosis.wording import (
     NO_PROOF,
     SCALED_TOGETHER,
@@ -8,7 +10,7 @@ from nntui.diagnosis.wording import (
     exactly,
     python_call,
 )
-from nntui.marking.feedback import cause, remarks, remedies, suspect_stage
+from nntui.marking.feedback import cause, remarks, remedies, suspect_stage, unsettled
 from nntui.marking.verdicts import Marked
 from nntui.report.blocks import Block, Code, Heading, Paragraph, Table
 from nntui.text import shortened
@@ -37,9 +39,8 @@ def numbers_report(marked: Marked) -> list[Block]:
         return [*blocks, Paragraph(TOO_FEW_DIGITS if marked.having("unclear") else NO_PROOF)]
     blocks.append(Paragraph(cause(marked)))
     blocks += [Paragraph(SCALED_TOGETHER)] * (setup.method.scale != "none")
-    if marked.explanations:
-        blocks += remedies(marked)
-    return blocks if marked.confident else blocks + _next_steps(marked)
+    blocks += remedies(marked)
+    return blocks + _next_steps(marked) if unsettled(marked) else blocks
 
 
 def _verdict(marked: Marked, count: int) -> str:
@@ -56,9 +57,15 @@ def _next_steps(marked: Marked) -> list[Block]:
         Paragraph("This finds a small case on which your function goes wrong:"),
         Code(suspect_stage(marked)),
     ]
-    if name := next((each.dataset for each in marked.having("wrong") if not each.k), None):
+    if name := next((each.dataset for each in unsettled(marked) if not each.k), None):
         setup = marked.setups[name]
-        arguments = "P", f'"{name}"', str(setup.seed), "average=your_average"
+        source = marked.submission.assignment.datasets[name].arguments[1]
+        arguments = (
+            "P",
+            json.dumps(source, ensure_ascii=False),
+            str(setup.seed),
+            "average=your_average",
+        )
         blocks += [
             Paragraph("And this tells a bug in your table of p-values from one in their average:"),
             Code(python_call("check_p_values", *arguments, **setup.choices())),

@@ -7,8 +7,10 @@ from nntui.assignment.quantities import Quantity
 from nntui.assignment.setups import Setup, Stated
 from nntui.diagnosis.claims import Claim
 from nntui.diagnosis.differences import Differences
+from nntui.diagnosis.evidence import Evidence
+from nntui.diagnosis.hypothesis import Hypothesis
 from nntui.diagnosis.mistakes import Mistake, Stack, in_order
-from nntui.diagnosis.search import Diagnosis, Hypothesis, Partial, diagnose
+from nntui.diagnosis.search import Partial, diagnose
 from nntui.engine.shares import Share
 from nntui.errors import InputError
 from nntui.marking.submission import LIBRARY_ONLY, Doubt, Submission
@@ -40,7 +42,7 @@ class Marked:
     guessed: bool
     explanations: list[Stack]
     confident: bool
-    examples: dict[Mistake, Example]  # for the likeliest explanation
+    examples: dict[Mistake, Example]  # for the causes
     partial_explanations: list[Partial] = field(default_factory=list)  # likeliest first
 
     def having(self, *verdicts: Verdict) -> list[Quantity]:
@@ -51,9 +53,31 @@ class Marked:
         return self.submission.assignment.asked(self.having("correct", "wrong", "unclear"))
 
     @property
+    def causes(self) -> list[Partial]:
+        """What feedback names: the likeliest explanation, or else the likeliest of each part."""
+        if self.explanations:
+            judged = tuple(self.having("correct", "wrong"))
+            return [Partial(judged, self.explanations[0], self.confident)]
+        causes, left = [], {*self.having("wrong")}
+        for each in self.partial_explanations:
+            if left >= {*each.numbers} & {*self.having("wrong")}:
+                causes.append(each)
+                left -= {*each.numbers}
+        return causes
+
+    @property
+    def mistakes(self) -> list[Mistake]:
+        """Those of the causes."""
+        return in_order({mistake for cause in self.causes for mistake in cause.stack})
+
+    @property
+    def withheld(self) -> bool:
+        return any(flag.withholds for flag in self.submission.flags)
+
+    @property
     def suggested_mark(self) -> float | None:
         assignment, flags = self.submission.assignment, self.submission.flags
-        if self.having("unclear") or any(flag.withholds for flag in flags):
+        if self.having("unclear") or self.withheld:
             return None
         mark = assignment.mark_for(self.having("correct"))
         capped = any(flag.name == LIBRARY_ONLY for flag in flags)
@@ -69,18 +93,21 @@ def mark(submission: Submission) -> Marked:
         for number, claim in submission.claims.items()
         if isinstance(claim, Claim) and number.dataset in splits
     }
+    cells = [cell for notebook in submission.notebooks.values() for cell in notebook]
+    evidence = Evidence([line for cell in cells for line in cell.code])
     try:
-        diagnosis = diagnose(claims, splits, submission.assignment.datasets)
+        hypothesis, guessed, explanations, confident, partials = diagnose(
+            claims, splits, submission.assignment.datasets, evidence
+        )
         numbers = {
-            number: _judge(number, submission, diagnosis.hypothesis)
+            number: _judge(number, submission, hypothesis)
             for number in dict.fromkeys([*submission.assignment.numbers, *submission.claims])
         }
-        examples = _examples(diagnosis)
+        setups = {name: working.setup for name, working in hypothesis.workings.items()}
+        marked = Marked(submission, numbers, setups, guessed, explanations, confident, {}, partials)
+        return replace(marked, examples=_examples(hypothesis, marked.causes))
     except InputError as error:
         return _unreadable(replace(submission, problem=str(error)))
-    hypothesis, guessed, explanations, confident = diagnosis
-    setups = {name: working.setup for name, working in hypothesis.workings.items()}
-    return Marked(submission, numbers, setups, guessed, explanations, confident, examples)
 
 
 def _unreadable(submission: Submission) -> Marked:
@@ -118,17 +145,19 @@ def _judge(number: Quantity, submission: Submission, hypothesis: Hypothesis) -> 
     )
 
 
-def _examples(diagnosis: Diagnosis) -> dict[Mistake, Example]:
-    hypothesis, examples = diagnosis.hypothesis, {}
-    for mistake in in_order(diagnosis.explanations[0]) if diagnosis.explanations else ():
+def _examples(hypothesis: Hypothesis, causes: list[Partial]) -> dict[Mistake, Example]:
+    examples: dict[Mistake, Example] = {}
+    for mistake, numbers in ((m, each.numbers) for each in causes for m in in_order(each.stack)):
         spoilt = (
-            number.dataset for number in hypothesis.wrong if mistake in hypothesis.suspects(number)
+            number.dataset
+            for number in hypothesis.wrong
+            if number in numbers and mistake in hypothesis.suspects(number)
         )
         for name in dict.fromkeys(spoilt):
             working = hypothesis.workings[name]
             if samples := Differences(working, frozenset([mistake])).in_results:
                 request = working.setup.request(working.dataset)
                 command = request.command("--sample", str(samples[0] + 1))
-                examples[mistake] = Example(name, samples[0], command)
+                examples.setdefault(mistake, Example(name, samples[0], command))
                 break
     return examples

@@ -2,9 +2,8 @@
 
 from rich.text import Text
 
-from nntui.diagnosis.mistakes import in_order
 from nntui.diagnosis.wording import NO_PROOF, lesson_command
-from nntui.marking.feedback import cause, remarks, suspect_stage
+from nntui.marking.feedback import cause, remarks, suspect_stage, unexplained
 from nntui.marking.verdicts import Judgement, Marked
 from nntui.text import counted, number
 from nntui.views.lines import clickable, line, verdict
@@ -42,13 +41,13 @@ def diagnosis_panel(marked: Marked | None) -> Panel:
         count = counted(len(marked.having("correct")), "number is", "numbers are")
         paragraphs.append(line(verdict(True, f"{count} correct. "), NO_PROOF))
     paragraphs += [line((remark, "warning")) for remark in remarks(marked)]
-    for mistake in in_order(marked.explanations[0]) if marked.explanations else ():
+    for mistake in marked.mistakes:
         lesson = line(("Lesson: ", "muted"), (lesson_command(mistake), "accent"))
         paragraphs += ["", mistake.remedy, lesson]
-    if marked.explanations:
+    if marked.causes:
         offer = line(("m", "key"), " shows the right and the mistaken working side by side.")
         paragraphs[1:1] = [clickable(offer, "mistakes")]
-    elif marked.having("wrong"):
+    if unexplained(marked):
         paragraphs += [
             "",
             line("A whole table of p-values shows more: see ", ("nntui check --help", "accent")),

@@ -1,0 +1,127 @@
+"""A student's numbers on one reading of the split: what fits them, and how easily."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from copy import copy
+from functools import cached_property
+
+from nntui.assignment.quantities import Quantity
+from nntui.diagnosis.claims import Claim
+from nntui.diagnosis.evidence import Evidence
+from nntui.diagnosis.mistakes import NO_MISTAKES, Stack, is_tried, offered, stacks_of, swapping
+from nntui.diagnosis.program import ERROR_RATE, FALSE_P
+from nntui.diagnosis.working import Span, Working
+
+ERROR_SPREAD = 0.1  # error rates near the right one lie within about this range
+UNROUNDED = 1e-6  # a claim this fine shows its denominator too
+
+
+class Hypothesis:
+    """The claims, set against one reading of how the data were split."""
+
+    def __init__(
+        self, claims: Mapping[Quantity, Claim], workings: Mapping[str, Working], evidence: Evidence
+    ) -> None:
+        # Small data sets and error rates are the cheapest, so they rule stacks out first.
+        order = sorted(
+            claims, key=lambda each: (len(workings[each.dataset].dataset), each.dataset, not each.k)
+        )
+        self.claims = {number: claims[number] for number in order}
+        self.workings, self.evidence = workings, evidence
+        self._spans: dict[tuple[Quantity, Stack], Span] = {}
+        self._verdicts: dict[tuple[Quantity, Stack], bool] = {}
+        self._suspects: dict[Quantity, Stack] = {}
+
+    def about(self, numbers: Iterable[Quantity]) -> "Hypothesis":
+        """The same for some of the claims. They share all that has been worked out."""
+        part = copy(self)
+        part.claims = {number: self.claims[number] for number in numbers}
+        part.wrong = [number for number in self.wrong if number in part.claims]
+        return part
+
+    def suspects(self, number: Quantity) -> Stack:
+        """The mistakes that could change it, and that the code does not contradict."""
+        if number not in self._suspects:
+            rules, working = ERROR_RATE if number.k else FALSE_P, self.workings[number.dataset]
+            method = working.setup.method
+            shown = swapping(rules, working.dataset) & self.evidence.supported
+            found = offered(rules, working.dataset, method) | {m for m in shown if m.suits(method)}
+            self._suspects[number] = found - self.evidence.contradicted
+        return self._suspects[number]
+
+    def span(self, number: Quantity, stack: Stack = NO_MISTAKES) -> Span:
+        key = number, stack and stack & self.suspects(number)
+        if key not in self._spans:
+            working, k = self.workings[number.dataset], number.k
+            self._spans[key] = working.errors(key[1], k) if k else working.false_p(key[1])
+        return self._spans[key]
+
+    def fits(self, number: Quantity, stack: Stack = NO_MISTAKES) -> bool:
+        if (fits := self._verdicts.get((number, stack))) is None:
+            fits = self._verdicts[number, stack] = self.claims[number].agrees(
+                self.span(number, stack)
+            )
+        return fits
+
+    @cached_property
+    def wrong(self) -> list[Quantity]:
+        return [number for number in self.claims if not self.fits(number)]
+
+    @property
+    def is_unrounded(self) -> bool:
+        """Whether a wrong number has the digits to tell a long stack from luck."""
+        return any(self.claims[number].unit < UNROUNDED for number in self.wrong)
+
+    def stacks(
+        self, most: int, accept: Callable[[Quantity, Stack], bool], among: Stack | None = None
+    ) -> list[Stack]:
+        """The stacks of up to `most` mistakes that every number accepts.
+
+        Each number settles the mistakes that can change it, so a stack that fails on iris is never
+        tried on ionosphere.
+        """
+        found, settled = [NO_MISTAKES], NO_MISTAKES
+        for number in self.claims:
+            fresh = self.suspects(number) - settled if most else NO_MISTAKES
+            fresh = fresh if among is None else fresh & among
+            settled |= fresh
+            grown = (
+                stack | more
+                for stack in found
+                for size in range(most - len(stack) + 1)
+                for more in stacks_of(fresh, size)
+            )
+            found = [stack for stack in grown if is_tried(stack) and accept(number, stack)]
+        return found
+
+    def luck(self, most: int, among: Stack | None = None) -> float:
+        """The chance that arbitrary wrong numbers, near these, fit some stack of this size."""
+
+        def spread(number: Quantity) -> float:
+            claimed, right = self.claims[number].value, self.span(number).share.value
+            return max(ERROR_SPREAD, abs(claimed - right)) if number.k else max(claimed, right)
+
+        spreads = {number: spread(number) for number in self.wrong}
+
+        def is_near(number: Quantity, stack: Stack) -> bool:
+            if number not in spreads:
+                return self.fits(number, stack)
+            span = self.span(number, stack)
+            value = self.claims[number].value
+            gap = max(span.low / span.whole - value, value - span.high / span.whole)
+            return span != self.span(number) and gap <= spreads[number] / 2
+
+        def share_hit(number: Quantity, span: Span) -> float:
+            claim = self.claims[number]
+            width = max(0 if claim.equals(span) else claim.unit, 1 / span.whole)
+            if claim.unit < UNROUNDED and not claim.numerators(span.whole):
+                return 0
+            if claim.unit < UNROUNDED and not claim.numerators(self.span(number).whole):
+                width /= 10  # most unknown mistakes keep the right denominator
+            return min(1, (width + (span.high - span.low) / span.whole) / spreads[number])
+
+        outcomes = {
+            tuple(self.span(number, stack) for number in spreads)
+            for stack in self.stacks(most, is_near, among)
+        }
+        return math.fsum(math.prod(map(share_hit, spreads, spans)) for spans in outcomes)
