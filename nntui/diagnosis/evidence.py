@@ -29,7 +29,7 @@ SIGNS = {
     "inverted_ratio": r"same\w*/\(?\w*(?:diff|other)|\bs/d\b",
     "square_of_sum": rf"sum\((?!{_ARGUMENTS}*\*){_ARGUMENTS}*\)\*\*2",
     "ranked_among_test_set": rf"(?:test_?{_SCORE}s|{_SCORE}s_?test)(?:\[:,\w+\])?[<>]",
-    "index_as_label": r"for(?:label|lab|l|c|y|cls)\w*inrange\(",
+    "index_as_label": r"for(?:label|lab|l|c|y|cls)\w*in(?:range\(|[(\[]0,1\b)",
     "label_as_index": r"(?:\[\w+,|\]\[)(?:int\()?(?:y_?te|true|y\[)",
     "largest_p_dropped": r"sum\(.*\)-(?:np\.)?max\(|sum\(.*\)-\w+\.max\(|sort.*:-1\]",
     "sum_over_twice_tests": r"/\(2\*|/\(.*\*2\)",
@@ -57,7 +57,13 @@ NEEDS = {
     "integer_dtype": r"dtype|astype|round|floor|trunc|rint\b(?<!print)|(?<!pr)int[\d(,)]|%1",
 }
 _COUNT = r"(?:,[0:]?:|\[0?:(?=\d+\]for)|usecols=(?:\w+[.(])*a?range\((?:0,)?)(\d{1,2})[\])]"
+_LOOPED = r"for(\w+)inrange\((?:0,)?(\d{1,2})\)(?::\n.*)\[\1\]-.*\[\1\]"
 _LISTED = r"usecols=[(\[]0,(?:\d+,)*?(\d{1,2})(?:,34|,-1)?[)\]]"
+# Any way to take some of the features: the count may be in a variable, or be another data set's.
+_SOME_FEATURES = (
+    r"usecols=(?!.*3[45])|[\[,]\d*:[a-z]|\.shape\[1\]|[\[,]\d*:(?!3[45])\d+\]|\[0,1\b|\[\["
+    r"|\[(\w+)\]-.*\[\1\]|zip\(|,(\w+)\]-.*,\2\]"
+)
 
 
 class Evidence:
@@ -85,6 +91,7 @@ class Evidence:
         shown = {id for id, sign in SIGNS.items() if self._has(sign)}
         counts = [*map(int, re.findall(_COUNT, self._code))]
         counts += [int(last) + 1 for last in re.findall(_LISTED, self._code)]
+        counts += [int(count) for _, count in re.findall(_LOOPED, self._code)]
         firsts = {FIRST_FEATURES[count] for count in counts if count in FIRST_FEATURES}
         return frozenset(each for each in ALL_FORMS if each.id in shown) | firsts
 
@@ -94,8 +101,7 @@ class Evidence:
             return NO_MISTAKES
         lacking = {id for id, need in NEEDS.items() if not self._has(need)}
         found: set[Mistake] = {each for each in ALL_FORMS if each.id in lacking}
-        # The count may be in a variable, or be another data set's.
-        if not self._has(r"usecols=(?!.*3[45])|:[a-z]|\.shape\[1\]|\[0?:\d+\]|\[0,1\b"):
+        if not self._has(_SOME_FEATURES):
             found |= {*FIRST_FEATURES.values()}
         return frozenset(found) - self.supported
 

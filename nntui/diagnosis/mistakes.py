@@ -22,7 +22,7 @@ class Mistake:
     lesson: str
     does: str  # finishes "The code …"
     remedy: str
-    swap: dict[str, Any]  # one rule; two mistakes that swap the same rule exclude each other
+    swap: dict[str, Any]  # by rule; two mistakes with the same first rule exclude each other
     slip: str = ""  # what a lesson says to an answer that this mistake gives
     most: int = 5  # the most mistakes, with it, that a search tries together
 
@@ -279,10 +279,10 @@ FIRST_FEATURES = {
     )
     for count in range(1, 33)
 } | {4: BY_ID["first_features_only"]}
-# Every form is one more chance of a match by luck, so other counts wait until the code shows them.
+# Every form is one more chance of a match by luck, so the rest wait until the code shows them.
 USUAL_FORMS = (
     *MISTAKES,
-    *(FIRST_FEATURES[count] for count in (2, 3, 5)),
+    *(FIRST_FEATURES[count] for count in (3, 5)),
     _form(
         "ranked_among_test_set",
         wrong.all_test_scores,
@@ -304,7 +304,13 @@ USUAL_FORMS = (
         "reports the share of the true labels' p-values under 0.05",
     ),
 )
-ALL_FORMS = tuple(dict.fromkeys([*USUAL_FORMS, *FIRST_FEATURES.values()]))
+# The label 2 is no more ionosphere's than 0 is, so its p-values are those of 0 again.
+_THREE_LABELS = replace(
+    BY_ID["index_as_label"],
+    swap=BY_ID["index_as_label"].swap | {"times_added": (2, 1)},
+    does="postulates the labels 0, 1 and 2, although they are −1 and +1",
+)
+ALL_FORMS = tuple(dict.fromkeys([*USUAL_FORMS, *FIRST_FEATURES.values(), _THREE_LABELS]))
 _PLACES = {form: ([*BY_ID].index(form.id), at) for at, form in enumerate(ALL_FORMS)}
 
 
@@ -318,7 +324,7 @@ def ids(stack: Stack) -> list[str]:
 
 @cache
 def program_with(stack: Stack) -> Program:
-    return Program(**{mistake.rule: mistake.swap[mistake.rule] for mistake in stack})
+    return Program(**{rule: swap for mistake in stack for rule, swap in mistake.swap.items()})
 
 
 @lru_cache(maxsize=256)

@@ -70,6 +70,7 @@ class Program:
     # average
     true_columns: Callable[[Dataset, Ints], Ints] | None = None  # unless found by their labels
     average: Average = FALSE_P_VALUES
+    times_added: tuple[int, ...] = (1,)  # for each column
     below_epsilon: Average | None = None  # in its place: the cells that count if under EPSILON
     answers: Callable[[Split], Ints] = lambda split: split.test  # rows with the true labels
     reported: Callable[[Bools], Bools] = unchanged  # from which predictions are wrong
@@ -90,7 +91,7 @@ class Program:
     def divisor(self, true: Bools) -> int:
         """How many p-values it takes the sum to hold."""
         if self.averaging is FALSE_P_VALUES:
-            return int(np.count_nonzero(~true))
+            return int(np.sum(~true * self.times_added))
         return len(true) * self.averaging.each(true.shape[1])
 
 

@@ -259,7 +259,7 @@ class Working:
             return Span(low, exact, high, rules.divisor(true))
         key = rules.average.cells, stack & swapping(_SUMMED, self.dataset)
         if key not in self.known:  # many ways to average differ only in what divides this sum
-            added = ranks * rules.average.cells(ranks, true)
+            added = ranks * (rules.average.cells(ranks, true) * rules.times_added)
             self.known[key] = added.sum(axis=(1, 2)).tolist()
         low, exact, high = self.known[key]
         return Span(low, exact, high, rules.divisor(true) * total)

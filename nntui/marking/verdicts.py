@@ -60,7 +60,8 @@ class Marked:
             return [Partial(judged, self.explanations[0], self.confident)]
         causes, left = [], {*self.having("wrong")}
         for each in self.partial_explanations:
-            if left >= {*each.numbers} & {*self.having("wrong")}:
+            wrong = {*each.numbers} & {*self.having("wrong")}
+            if wrong and wrong <= left:
                 causes.append(each)
                 left -= {*each.numbers}
         return causes

@@ -3,6 +3,7 @@
 Run with `python -m tests.benchmarks.marking [SEED]`. The classes come from `tests/students.py`.
 """
 
+import os
 import sys
 import tempfile
 import zipfile
@@ -46,6 +47,15 @@ def invented(random, columns, scatter):
             return row, result
 
 
+def cpu_time():
+    times = os.times()
+    return times.children_user + times.children_system
+
+
+def is_sure(result):
+    return any(cause.confident for cause in result.causes)
+
+
 def share(count, total):
     return f"{count}/{total} = {count / total:.1%}"
 
@@ -66,9 +76,9 @@ def speed(random, folder):
         ),
     }
     jobs = [process(*NNTUI, "mark", path) for path in classes.values()]
-    report, *times = best_times(process(*NNTUI, "--report"), *jobs, repeats=3)
+    report, *times = best_times(process(*NNTUI, "--report"), *jobs, repeats=3, clock=cpu_time)
     print_table(
-        [f"{CLASS} submissions", "time", f"× one report ({duration(report)})"],
+        [f"{CLASS} submissions", "CPU time", f"× one report ({duration(report)})"],
         [[name, duration(t), f"{t / report:.1f}"] for name, t in zip(classes, times, strict=True)],
     )
 
@@ -105,9 +115,11 @@ def diagnoses(random):
         ("iris's false p-value, within ±50%", FALSE_P[:1], 0.5),
         ("ionosphere's false p-value, within ±50%", FALSE_P[1:], 0.5),
     ):
-        sure = sum(invented(random, columns, scatter)[1].confident for _ in range(TRIALS // 2))
+        sure = sum(is_sure(invented(random, columns, scatter)[1]) for _ in range(TRIALS // 2))
         rows.append([name, share(sure, TRIALS // 2)])
-    print_table(["random wrong numbers at four decimals", "confident"], rows)
+    print_table(
+        ["random wrong numbers at four decimals", "a confident cause, even of a part"], rows
+    )
 
 
 def main(seed=0):

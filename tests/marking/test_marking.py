@@ -139,9 +139,11 @@ def test_five_mistakes_at_once():
 
 def test_rival_explanations_are_all_given_without_confidence():
     result = marked(four_numbers(1101, ["tested_on_training_set", "stale_scores"], "{:.4f}"))
-    assert [ids(each)[0] for each in result.explanations] == ["stale_scores", "strict_rank"]
+    assert [ids(each)[0] for each in result.explanations] == [
+        *("stale_scores", "ranked_among_test_set", "strict_rank")
+    ]
     assert not result.confident
-    assert "2 explanations fit equally well" in told(result)
+    assert "3 explanations fit equally well" in told(result)
 
 
 def test_when_nothing_fits_it_says_so():
