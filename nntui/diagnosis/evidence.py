@@ -51,8 +51,8 @@ NEEDS = {
     "largest_false_p_only": r"max|sort|partition|largest|best|>",
     "share_below_epsilon": r"\.05|5e-0?2|\.95|/100|/20|eps|signif|level",
     "header_row": r"read_csv\((?!.*header=none)|read_table|skip|names=true|\[1:|\(1,|next\(|pop\("
-    r"|readline\(|dictreader|del|drop|continue|350",
-    "last_feature_dropped": r"\b3[23]\b|-2\b|-1\)|drop|pop\(|del|usecols(?s:.*):-1|:-1(?s:.*):-1"
+    r"|readline\(|dictreader|del(?!im)|drop|continue|350",
+    "last_feature_dropped": r"\b3[23]\b|-2\b|-1\)|drop|pop\(|del(?!im)|usecols(?s:.*):-1|:-1(?s:.*):-1"
     r"|:34(?s:.*):-1",
     "integer_dtype": r"dtype|astype|round|floor|trunc|rint\b(?<!print)|(?<!pr)int[\d(,)]|%1",
 }

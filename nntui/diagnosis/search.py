@@ -11,7 +11,7 @@ from nntui.datasets import Dataset
 from nntui.diagnosis.claims import Claim
 from nntui.diagnosis.evidence import Evidence
 from nntui.diagnosis.hypothesis import Hypothesis
-from nntui.diagnosis.mistakes import NO_MISTAKES, Stack, ids
+from nntui.diagnosis.mistakes import MISTAKES, NO_MISTAKES, Stack, ids
 from nntui.diagnosis.working import Working
 from nntui.errors import InputError
 
@@ -22,6 +22,7 @@ DEEPEST_ON_GUESS = DEEPEST_IN_PART = DEEPEST_IF_ROUNDED = 3
 UNLIKELY, VERY_UNLIKELY = 0.04, 0.01
 UNLIKELY_IF_SHOWN = 0.15  # counting only the mistakes that the code shows signs of
 WORTH_A_LOOK = 0.2  # a partial explanation that luck gives more often is left out
+SEEN = frozenset(each for each in MISTAKES if each.seen)
 
 
 class Partial(NamedTuple):
@@ -105,12 +106,15 @@ def _explain_all(plain: Hypothesis, guesses: list[Hypothesis]) -> Diagnosis | No
     # Right error rates all but settle the split, though not the edition of iris.
     if any(number.k for number in plain.claims) and not any(number.k for number in plain.wrong):
         guesses = [*filter(_is_old_iris, guesses)]
-    deepest = DEEPEST if plain.is_unrounded or len(plain.wrong) > 2 else DEEPEST_IF_ROUNDED
+    # One or two rounded numbers fit some long stack by luck, so only the likely ones are tried.
+    telling = plain.is_unrounded or len(plain.wrong) > 2
+    deepest, on_guess = (DEEPEST, DEEPEST_ON_GUESS) if telling else (DEEPEST_IF_ROUNDED, 1)
     for depth in range(1, deepest + 1):
+        among = None if telling or depth < deepest else SEEN | plain.evidence.supported
         # A guess counts as one more thing assumed.
-        on_guesses = [(guess, depth - 1) for guess in guesses if 0 < depth - 1 <= DEEPEST_ON_GUESS]
+        on_guesses = [(guess, depth - 1) for guess in guesses if 0 < depth - 1 <= on_guess]
         for hypothesis, most in [(plain, depth), *on_guesses]:
-            if stacks := _fitting(hypothesis, most):
+            if stacks := _fitting(hypothesis, most, among):
                 allowed = UNLIKELY if depth < 3 else VERY_UNLIKELY
                 stacks, confident = _weighed(hypothesis, stacks, most, allowed)
                 if hypothesis is plain or confident or _stands_out(hypothesis, plain):
@@ -180,9 +184,9 @@ def _is_simpler(hypothesis: Hypothesis, partials: list[Partial], stack: Stack) -
     )
 
 
-def _fitting(hypothesis: Hypothesis, most: int) -> list[Stack]:
+def _fitting(hypothesis: Hypothesis, most: int, among: Stack | None = None) -> list[Stack]:
     try:
-        return hypothesis.stacks(most, hypothesis.fits)
+        return hypothesis.stacks(most, hypothesis.fits, among)
     except InputError:  # an extreme test size that this reading cannot split
         return []
 

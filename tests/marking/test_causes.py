@@ -16,6 +16,7 @@ from nntui.marking.feedback import feedback, feedback_lines
 from nntui.marking.sheets import submission_of
 from nntui.marking.submission import Flag
 from nntui.marking.verdicts import mark
+from nntui.runs import BIRTHDAYS
 from tests import students
 from tests.students import Student, four_numbers
 
@@ -64,10 +65,11 @@ def test_the_error_rates_are_explained_beside_an_unknown_mistake():
 
 def test_the_older_iris_comes_with_two_mistakes():
     made = ["stale_scores", "divided_by_n"]
-    row = four_numbers(2512, made)
-    old = Student("old_iris", 2512, made).false_p()
-    assert old != float(row["iris_false_p"])
-    result = marked(row | {"iris_false_p": repr(old)})
+    for seed in BIRTHDAYS:
+        old = Student("old_iris", seed, made).false_p()
+        if abs(old - Student("iris", seed, made).false_p()) > 2e-4:
+            break
+    result = marked(four_numbers(seed, made) | {"iris_false_p": repr(old)})
     assert (ids(result.explanations[0]), result.setups["iris"].old_iris) == (made, True)
 
 
