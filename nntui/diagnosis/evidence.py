@@ -52,8 +52,8 @@ NEEDS = {
     "share_below_epsilon": r"\.05|5e-0?2|\.95|/100|/20|eps|signif|level",
     "header_row": r"read_csv\((?!.*header=none)|read_table|skip|names=true|\[1:|\(1,|next\(|pop\("
     r"|readline\(|dictreader|del(?!im)|drop|continue|350",
-    "last_feature_dropped": r"\b3[23]\b|-2\b|-1\)|drop|pop\(|del(?!im)|usecols(?s:.*):-1|:-1(?s:.*):-1"
-    r"|:34(?s:.*):-1",
+    "last_feature_dropped": r"\b3[23]\b|-2\b|-1\)|drop|pop\(|del(?!im)|usecols(?s:.*):-1"
+    r"|:-1(?s:.*):-1|:34(?s:.*):-1",
     "integer_dtype": r"dtype|astype|round|floor|trunc|rint\b(?<!print)|(?<!pr)int[\d(,)]|%1",
 }
 _COUNT = r"(?:,[0:]?:|\[0?:(?=\d+\]for)|usecols=(?:\w+[.(])*a?range\((?:0,)?)(\d{1,2})[\])]"

@@ -86,7 +86,7 @@ class Program:
         return self.below_epsilon or self.average
 
     def summands(self, p_values: Floats) -> Floats:
-        return 1.0 * (p_values < EPSILON) if self.below_epsilon else p_values
+        return (p_values < EPSILON).astype(float) if self.below_epsilon else p_values
 
     def divisor(self, true: Bools) -> int:
         """How many p-values it takes the sum to hold."""

@@ -22,7 +22,11 @@ DEEPEST_ON_GUESS = DEEPEST_IN_PART = DEEPEST_IF_ROUNDED = 3
 UNLIKELY, VERY_UNLIKELY = 0.04, 0.01
 UNLIKELY_IF_SHOWN = 0.15  # counting only the mistakes that the code shows signs of
 WORTH_A_LOOK = 0.2  # a partial explanation that luck gives more often is left out
-SEEN = frozenset(each for each in MISTAKES if each.seen)
+# By the length of the stack: the mistakes tried on rounded numbers, besides those the code shows.
+LIKELY = {
+    2: frozenset(each for each in MISTAKES if each.most > 2),
+    3: frozenset(each for each in MISTAKES if each.seen),
+}
 
 
 class Partial(NamedTuple):
@@ -110,7 +114,7 @@ def _explain_all(plain: Hypothesis, guesses: list[Hypothesis]) -> Diagnosis | No
     telling = plain.is_unrounded or len(plain.wrong) > 2
     deepest, on_guess = (DEEPEST, DEEPEST_ON_GUESS) if telling else (DEEPEST_IF_ROUNDED, 1)
     for depth in range(1, deepest + 1):
-        among = None if telling or depth < deepest else SEEN | plain.evidence.supported
+        among = None if telling or depth == 1 else LIKELY[depth] | plain.evidence.supported
         # A guess counts as one more thing assumed.
         on_guesses = [(guess, depth - 1) for guess in guesses if 0 < depth - 1 <= on_guess]
         for hypothesis, most in [(plain, depth), *on_guesses]:

@@ -64,7 +64,7 @@ def test_the_error_rates_are_explained_beside_an_unknown_mistake():
 
 
 def test_the_older_iris_comes_with_two_mistakes():
-    made = ["stale_scores", "divided_by_n"]
+    made = ["a_over_0_is_0", "divided_by_n"]
     for seed in BIRTHDAYS:
         old = Student("old_iris", seed, made).false_p()
         if abs(old - Student("iris", seed, made).false_p()) > 2e-4:
