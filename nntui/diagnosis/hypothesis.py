@@ -113,7 +113,8 @@ class Hypothesis:
 
         def share_hit(number: Quantity, span: Span) -> float:
             claim = self.claims[number]
-            width = max(0 if claim.equals(span) else claim.unit, 1 / span.whole)
+            finest = span.whole if number.k else max(span.whole, self.span(number).whole)
+            width = max(0 if claim.equals(span) else claim.unit, 1 / finest)
             if claim.unit < UNROUNDED and not claim.numerators(span.whole):
                 return 0
             if claim.unit < UNROUNDED and not claim.numerators(self.span(number).whole):

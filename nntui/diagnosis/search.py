@@ -120,21 +120,21 @@ def _explain_all(plain: Hypothesis, guesses: list[Hypothesis]) -> Diagnosis | No
         for hypothesis, most in [(plain, depth), *on_guesses]:
             if stacks := _fitting(hypothesis, most, among):
                 allowed = UNLIKELY if depth < 3 else VERY_UNLIKELY
-                stacks, confident = _weighed(hypothesis, stacks, most, allowed)
+                stacks, confident = _weighed(hypothesis, stacks, most, allowed, among)
                 if hypothesis is plain or confident or _stands_out(hypothesis, plain):
                     return Diagnosis(hypothesis, hypothesis is not plain, stacks, confident, [])
     return None
 
 
 def _weighed(
-    hypothesis: Hypothesis, stacks: list[Stack], most: int, allowed: float
+    hypothesis: Hypothesis, stacks: list[Stack], most: int, allowed: float, among: Stack | None
 ) -> tuple[list[Stack], bool]:
     """The likeliest first, and whether it can be trusted. The code may settle a tie."""
     shown = hypothesis.evidence.supported
     named = {tuple(ids(stack)): stack for stack in likeliest_first(stacks, shown)[::-1]}
     best, *rivals = ranked = likeliest_first([*named.values()], shown)
     if all(len(rival & shown) < len(best & shown) for rival in rivals) and (
-        hypothesis.luck(most) <= allowed
+        hypothesis.luck(most, among) <= allowed
         or (best <= shown and hypothesis.luck(most, shown) <= UNLIKELY_IF_SHOWN)
     ):
         return [best], True
@@ -166,7 +166,7 @@ def _explain_part(part: Hypothesis) -> list[Partial]:
     deepest = min(len(part.wrong) + part.is_unrounded, DEEPEST_IN_PART)
     for depth in range(1, deepest + 1):
         if stacks := _fitting(part, depth):
-            stacks, confident = _weighed(part, stacks, depth, VERY_UNLIKELY)
+            stacks, confident = _weighed(part, stacks, depth, VERY_UNLIKELY, None)
             if confident or stacks[0] & part.evidence.supported or part.luck(depth) <= WORTH_A_LOOK:
                 return [Partial(tuple(part.claims), stack, confident) for stack in stacks]
             break
