@@ -16,7 +16,7 @@ from nntui.diagnosis.working import Working
 from nntui.errors import InputError
 
 DEEPEST = 5  # the most mistakes seen in one real solution
-DEEPEST_ON_GUESS = DEEPEST_IN_PART = DEEPEST_IF_ROUNDED = 3
+DEEPEST_IF_ROUNDED, DEEPEST_ON_GUESS, DEEPEST_IN_PART = 3, 2, 2
 # The highest chance of a match by luck that allows confidence. Stacks of three or more are rare
 # among students, and several parts of the numbers are tried, so both need more evidence.
 UNLIKELY, VERY_UNLIKELY = 0.04, 0.01
