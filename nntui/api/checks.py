@@ -75,7 +75,7 @@ def check_numbers(seed: int | str, *, assignment: Source | None = None, **given:
     if marked.submission.problem:
         raise InputError(marked.submission.problem)
     verdicts: dict[str, str] = {name: marked.numbers[n].verdict for name, n in numbers.items()}
-    mistakes = ids(marked.explanations[0]) if marked.explanations else []
+    mistakes = [each.id for each in marked.mistakes]
     return Check(set(verdicts.values()) == {"correct"}, verdicts, mistakes, numbers_report(marked))
 
 

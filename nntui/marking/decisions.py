@@ -82,7 +82,9 @@ def settled(marked: Marked, decisions: Decisions) -> Marked:
         marked, submission=replace(marked.submission, flags=flags), numbers=marked.numbers | allowed
     )
     if allowed and not marked.having("wrong"):
-        return replace(marked, explanations=[], confident=False, examples={})
+        return replace(
+            marked, explanations=[], partial_explanations=[], confident=False, examples={}
+        )
     return marked
 
 

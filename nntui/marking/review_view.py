@@ -129,7 +129,7 @@ def _details(graded: Graded) -> Iterator[Text]:
         yield entry(label, text + "*" * by_marker)
     if marked.explanations:
         yield entry("fits", " + ".join(ids(marked.explanations[0])))
-    for numbers, stack, _ in marked.partial_explanations[:1]:
+    for numbers, stack, _ in () if marked.explanations else marked.causes:
         yield entry("fits", f"{' + '.join(ids(stack))}, for {listing([n.title for n in numbers])}")
     titles = {number.title for number in marked.asked}
     if added := [

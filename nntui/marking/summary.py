@@ -7,7 +7,7 @@ from statistics import mean, median
 import numpy as np
 
 from nntui.assignment.quantities import Quantity
-from nntui.diagnosis.mistakes import Mistake, Stack, ids, in_order
+from nntui.diagnosis.mistakes import BY_ID, Mistake, ids, in_order
 from nntui.diagnosis.wording import SIGNS, exactly, lesson_command
 from nntui.errors import InputError
 from nntui.marking import records
@@ -73,17 +73,13 @@ def _class_page(grades: Sequence[Graded], left: Sequence[Block]) -> str:
     return as_page(grades[0].assignment.title, body)
 
 
-def _sure_cause(marked: Marked) -> Stack:
-    if marked.explanations:
-        return marked.explanations[0] if marked.confident else frozenset()
-    return frozenset(
-        m for each in marked.partial_explanations if each.confident for m in each.stack
-    )
-
-
 def commonest(grades: Sequence[Graded]) -> list[tuple[Mistake, int]]:
-    """Only confident diagnoses are counted."""
-    return Counter(m for each in grades for m in in_order(_sure_cause(each.marked))).most_common()
+    """Only confident diagnoses are counted, and each student once for a mistake."""
+    made = (
+        {mistake for cause in each.marked.causes if cause.confident for mistake in cause.stack}
+        for each in grades
+    )
+    return Counter(BY_ID[m.id] for mistakes in made for m in in_order(mistakes)).most_common()
 
 
 def _cause(graded: Graded) -> str:
@@ -94,8 +90,10 @@ def _cause(graded: Graded) -> str:
         likeliest, *rivals = marked.explanations
         doubt = f" (or {counted(len(rivals), 'other')})" if rivals else " (perhaps)"
         return " + ".join(ids(likeliest)) + ("" if marked.confident else doubt)
-    if marked.partial_explanations:
-        return " + ".join(ids(marked.partial_explanations[0].stack)) + " (in part)"
+    if marked.causes:
+        sure = all(each.confident for each in marked.causes)
+        named = " + ".join(dict.fromkeys(each.id for each in marked.mistakes))
+        return named + (" (in part)" if sure else " (perhaps, in part)")
     if graded.open_flags:
         return f"({', '.join(flag.name.replace('_', ' ') for flag in graded.open_flags)})"
     return "(no known mistake fits)" if marked.having("wrong") else ""

@@ -148,10 +148,11 @@ class CheckNumbersScreen(BaseScreen):
         name, sample, stack = next(iter(assignment.datasets)), 0, NO_MISTAKES
         setup = assignment.setup(replace(assignment.settings, seed=self.seed))
         if (marked := self.marked) and marked.setups:
-            if marked.explanations:
-                stack, name = marked.explanations[0], marked.having("wrong")[0].dataset
-            if marked.examples:
-                name, sample, _ = next(iter(marked.examples.values()))
+            for numbers, likeliest, _ in marked.causes[:1]:
+                stack = likeliest
+                name = next(each.dataset for each in marked.having("wrong") if each in numbers)
+                examples = (found for each, found in marked.examples.items() if each in stack)
+                name, sample, _ = next(examples, (name, sample, ""))
             setup = marked.setups[name]
         dataset = assignment.datasets[name]
         stack = frozenset(each for each in stack if each.concerns(dataset))
