@@ -52,7 +52,8 @@ class Reader:
         self, name: str, cells: list[Cell], assignment: Assignment, is_alone: bool
     ) -> None:
         self.name, self._prefix = name, "" if is_alone else f"{name}, "
-        self.tracer = Tracer(self.place)
+        self.cells, self.tracer = cells, Tracer(self.place)
+        self.p_value_cells: set[int] = set()  # those that show what was computed from p-values
         self.findings: list[Finding] = []
         self.unlabelled: list[Finding] = []  # numbers that nothing says the quantity of
         self.shown: list[Claim] = []  # every number in an output, whatever it means
@@ -121,6 +122,8 @@ class Reader:
             self.unparsed.append(cell)
         self._literals.read(tree or ast.Module([], []))
         self.has_own_method |= any(_OWN_METHOD.search(line.split("#")[0]) for line in cell.code)
+        if any(each.from_p_values for each in (*printed, last)):
+            self.p_value_cells.add(cell.number)
         if not cell.lines:
             self._note_unshown(cell, printed)
         behind = values_behind([line for line in cell.lines if not line.is_value], printed)

@@ -7,6 +7,7 @@ from nntui.assignment.scheme import Assignment
 from nntui.assignment.setups import Stated
 from nntui.diagnosis.claims import Claim
 from nntui.marking.cells import Cell
+from nntui.marking.notebook.attempts import sign_of
 from nntui.marking.notebook.choice import MOST_COMPARED, about, answer, distinct, main_results
 from nntui.marking.notebook.findings import Finding, Reader
 from nntui.marking.notebook.flags import add_flags
@@ -25,23 +26,56 @@ def submission_from(
     submission = Submission(id, assignment=assignment, notebooks=notebooks)
     try:
         with words_of(assignment):
-            readers = [
-                Reader(name, cells, assignment, is_alone=len(notebooks) == 1)
-                for name, cells in notebooks.items()
-            ]
+            is_alone = len(notebooks) == 1
+            readers = [Reader(*each, assignment, is_alone) for each in notebooks.items()]
+            _read(submission, readers)
     except RecursionError:
         submission.problem = "its code is nested too deeply to follow"
-        return submission
+    return submission
+
+
+def _read(submission: Submission, readers: list[Reader]) -> None:
+    numbers = submission.assignment.numbers
     findings = _relabelled(submission, [each for reader in readers for each in reader.findings])
-    for dataset in assignment.datasets:
+    for dataset in submission.assignment.datasets:
         _read_dataset(dataset, submission, findings, readers)
     submission.claims = {
         number: claim
-        for number in assignment.numbers
+        for number in numbers
         if (claim := submission.claims.get(number) or _overlooked(number, submission, readers))
     }
     add_flags(submission, readers)
-    return submission
+    claims = {n: submission.claims.get(n) or _attempted(n, submission, readers) for n in numbers}
+    submission.claims = {n: _cautious(claim, readers) for n, claim in claims.items() if claim}
+
+
+def _attempted(number: Quantity, submission: Submission, readers: list[Reader]) -> Doubt | None:
+    """The last resort, for a result that could earn marks: any sign of it rules out `missing`."""
+    assignment = submission.assignment
+    read = [n for n, claim in submission.claims.items() if isinstance(claim, Claim)]
+    taken = [each.claim for reader in readers for each in reader.findings][-MOST_COMPARED:]
+    unexplained = distinct(
+        each
+        for reader in readers
+        for each in reader.unlabelled[-MOST_COMPARED:]
+        if each.in_output and each.meaning.dataset in ("", number.dataset)
+        if not _is_taken(each.claim, taken)
+    )
+    rivals = {k for group in assignment.alternatives if number.k in group for k in group}
+    has_rival = any(each.k in rivals - {number.k} for each in read)
+    if (unexplained or not has_rival) and (place := sign_of(number, readers)):
+        return Doubt(f"it was not found, but {place} seems to attempt it", unexplained)
+    if unexplained and number in assignment.asked(submission.claims):
+        return Doubt("it may be a number with no known label", unexplained)
+    return None
+
+
+def _cautious(claim: Claim | Doubt, readers: list[Reader]) -> Claim | Doubt:
+    """A cell that cannot be read may change the data, the split or what a number means."""
+    unparsed = [reader.place(cell.number) for reader in readers for cell in reader.unparsed]
+    if unparsed and isinstance(claim, Claim):
+        return Doubt(f"{unparsed[0]} cannot be read, and may bear on it", (claim,))
+    return claim
 
 
 def _relabelled(submission: Submission, findings: list[Finding]) -> list[Finding]:

@@ -19,6 +19,7 @@ from tests.marking.notebook.test_notebooks import (
     SPLIT_IRIS,
     START,
     claimed,
+    found,
     read,
     submitted,
     verdicts,
@@ -271,7 +272,7 @@ OWN = code("def nn(X, x): return np.linalg.norm(X - x, axis=1).argmin()")
     [
         ([LIBRARY], (["library_only"], 40)),
         ([OWN, LIBRARY], ([], None)),
-        ([ERROR_CELL, LIBRARY], ([], 65)),
+        ([ERROR_CELL, LIBRARY], ([], None)),
         ([code("print('iris error 0.0263')", "iris error 0.0263")], (["typed_answers"], None)),
         (
             [code("e = 1/38"), code("print('iris err', e)", "iris err 0.0263")],
@@ -282,7 +283,7 @@ OWN = code("def nn(X, x): return np.linalg.norm(X - x, axis=1).argmin()")
             (["typed_answers"], None),
         ),
         ([ERROR_CELL, code("print('iris error 0.0263')", "iris error 0.0263")], ([], 65)),
-        ([code("assert abs(f() - 0.0263) < 1e-4", "iris error 0.0263")], ([], 32.5)),
+        ([code("assert abs(f() - 0.0263) < 1e-4", "iris error 0.0263")], ([], None)),
         ([code("print('iris error', nn(a))")], (["outputs_cleared"], None)),
         ([code("print('done')", "done")], (["no_results"], None)),
         ([ERROR_CELL, code("print 'old")], (["unparsed_cell"], None)),
@@ -324,7 +325,7 @@ def test_the_assignment_says_what_to_look_for(variation):
         "iris error 0.24\nWheat, K=3, error 0.25\nwheat_seeds false p (difference measure) 0.2612"
     )
     submission = read(code("train_test_split(X, random_state=705)", printed), assignment=variation)
-    assert {number.column: claim.value for number, claim in submission.claims.items()} == {
+    assert {number.column: claim.value for number, claim in found(submission).items()} == {
         "wine_error": 0.21,
         "wheat_seeds_error": 0.25,
         "wheat_seeds_false_p": 0.2612,

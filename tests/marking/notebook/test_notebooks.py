@@ -33,8 +33,17 @@ def read(*cells, assignment=None):
     return submitted({"a.ipynb": notebook(*cells)}, assignment)
 
 
+def found(submission):
+    """Without the doubts about results that were attempted and not found."""
+    return {
+        number: claim
+        for number, claim in submission.claims.items()
+        if not (isinstance(claim, Doubt) and claim.reason.startswith("it was not found"))
+    }
+
+
 def claimed(*cells):
-    claims = read(START, *cells).claims
+    claims = found(read(START, *cells))
     return {
         number.column: round(claim.value, 4) if isinstance(claim, Claim) else claim
         for number, claim in claims.items()
@@ -354,8 +363,8 @@ def test_a_result_on_scaled_features_alone_is_unclear_not_wrong():
 
 
 def test_a_number_under_an_unknown_label_is_unclear_not_missing():
-    found = verdicts(START, code("f()", "Fehlerquote Iris: 0.0263"))
-    assert [found[each] for each in ERRORS | FALSE_P] == ["unclear", "missing"] * 2
+    given = verdicts(code(SPLIT_IRIS), code("f()", "Fehlerquote Iris: 0.0263"))
+    assert [given[each] for each in ERRORS | FALSE_P] == ["unclear", "missing"] * 2
 
 
 def test_a_result_only_in_markdown_is_pointed_out_and_earns_its_mark():
@@ -403,13 +412,14 @@ def test_a_broken_notebook_says_why(content, problem):
         read_notebook(content)
 
 
-def test_a_cell_that_is_not_python_hides_nothing_else():
-    assert claimed(code("print 'old", "iris error 0.0263")) == IRIS
+def test_a_cell_that_is_not_python_leaves_each_number_to_the_marker():
+    doubt = claimed(code("print 'old"), code("f()", "iris error 0.5"))["iris_error"]
+    assert [each.value for each in doubt.candidates] == [0.5]
 
 
 def test_a_result_after_a_flood_of_output_is_found():
     flood = "distance 0.5\n" * 50_000 + "iris error 0.0263\n" + "[" + "." * 99 + "\n" * 999
-    (claim,) = read(START, code("f()", flood)).claims.values()
+    (claim,) = found(read(START, code("f()", flood))).values()
     assert claim.source == "cell 2, output line 50001"
 
 

@@ -1,0 +1,60 @@
+"""Signs that a result was attempted, so that our failure to read it costs the student nothing."""
+
+import re
+from collections.abc import Iterator
+
+from nntui.assignment.quantities import Quantity
+from nntui.marking.notebook.choice import is_further_k
+from nntui.marking.notebook.findings import Reader
+from nntui.marking.notebook.vocabulary import named, plain
+
+_P_VALUES = r"\bp[ -]?val|conform|\bfalse[ -]?p|\bafp|\balphas\b|credib"
+_VOTE = r"vot(?:e|ing)|majority|most common|bincount|\bmode\(|\bcounter\(|argpartition"
+_NUMBER = re.compile(r"\d[.,]\d|\d ?%|\d ?(?:/|of) ?(?:the )?\d")
+_SPELT = {3: "three", 5: "five"}
+
+
+def sign_of(number: Quantity, readers: list[Reader]) -> str:
+    """The first cell that seems to work on this result, if any does."""
+    if not any(_uses(number.dataset, reader) for reader in readers):
+        return ""
+    for reader in readers:
+        for cell, text in _texts(reader):
+            if _is_about(number, text) or (not number.k and cell in reader.p_value_cells):
+                return reader.place(cell)
+    return ""
+
+
+def _uses(dataset: str, reader: Reader) -> bool:
+    splits = (origin.datasets for origin in reader.tracer.origins)
+    return any(dataset in each or not each for each in splits) or any(
+        named(word).dataset == dataset
+        for _, text in _texts(reader)
+        for word in {*re.findall(r"[^\W\d]{3,}", text)}
+    )
+
+
+def _texts(reader: Reader) -> Iterator[tuple[int, str]]:
+    """A plan in a comment is no attempt, and nor is a title, or prose with no number in it."""
+    for cell in reader.cells:
+        if cell.errors and not cell.lines:  # it stopped before it showed anything
+            continue
+        code = [line.split("#")[0] for line in cell.code if not re.match(r"import|from", line)]
+        lines = [line.text for line in cell.lines]
+        has_number = any(_NUMBER.search(line) for line in lines if not line.startswith("#"))
+        yield cell.number, plain(" ; ".join(code + lines * has_number))
+
+
+def _is_about(number: Quantity, text: str) -> bool:
+    if number.k is None:
+        return bool(re.search(_P_VALUES, text))
+    if not is_further_k(number):
+        return bool(text)  # whatever is done with the data leads to this one
+    k = rf"(?:{number.k}|{_SPELT.get(number.k, number.k)})"
+    return bool(
+        re.search(
+            rf"{_VOTE}|\b(?:k|neighbou?rs)\W{{0,3}}{k}\b|\b{k}[ -]?(?:nn|nearest|closest|neighb)"
+            rf"|\b(?:k in|ks|k values)\W+(?:range|1, ?{k}\b)|sort[^;]{{0,80}}: ?(?:k|{k})\]",
+            text,
+        )
+    )
