@@ -8,7 +8,13 @@ from nntui.assignment.scheme import Assignment
 from nntui.diagnosis.claims import Claim
 from nntui.marking.cells import Cell
 from nntui.marking.notebook.literals import Literals
-from nntui.marking.notebook.prints import unknowns, values_behind
+from nntui.marking.notebook.prints import (
+    dumped,
+    unknowns,
+    values_behind,
+    values_shown,
+    with_k_named,
+)
 from nntui.marking.notebook.rows import RULE, read_lines
 from nntui.marking.notebook.sentences import Reading
 from nntui.marking.notebook.syntax import parse
@@ -132,8 +138,11 @@ class Reader:
         of_cell = Meaning(mentioned.pop() if len(mentioned) == 1 else "")
         around = of_cell.otherwise(self._introduction, self._section._replace(library=""))
         above = previous = Meaning()  # what the lines so far announced, and the last of them alone
-        for line, found in read_lines(cell.lines):
-            values = unknowns(last.pieces()) if line.is_value else behind.get(line.number, [])
+        rows = [*read_lines(with_k_named(cell.lines, cell.code))]
+        behind |= values_shown([(e.number, len(found)) for e, found in rows if e.is_value], last)
+        dump = dumped(printed)
+        for line, found in rows:
+            values = behind.get(line.number, [dump] if all(e.bare for e in found) else [])
             for index, reading in enumerate(found):
                 value = values[index] if len(values) == len(found) else merged(values)
                 if index and len(values) == len(found):

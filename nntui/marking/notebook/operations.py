@@ -7,7 +7,16 @@ from collections.abc import Callable
 from typing import Any
 
 from nntui.marking.notebook.values import ANY_K, UNKNOWN, Value, formatted, merged, sequence
-from nntui.marking.notebook.vocabulary import ACCURACY, CONFORMAL, ERROR, FALSE_P, NEAREST, named
+from nntui.marking.notebook.vocabulary import (
+    ACCURACY,
+    CONFORMAL,
+    CORRECT_COUNT,
+    ERROR,
+    ERROR_COUNT,
+    FALSE_P,
+    NEAREST,
+    named,
+)
 
 K_NAME = re.compile(r"(?i)k|k_?val\w*|\w*neighbou?rs|n_?nearest")
 _CHOICE = re.compile(r"(?i)\w*(?:measure|metric|dist|conform|scor|norm|scal)\w*|kind|rule|ord|[pq]")
@@ -21,7 +30,8 @@ _RESTYLES |= dict.fromkeys(("ljust", "rjust", "center", "strip"), str.lstrip)
 MOST_SWEPT = 30
 KEEPS_MEANING = {"round", "around", "float", "str", "mean", "average", "sum", "format", "item"}
 KEEPS_MEANING |= {"int", "len", "astype", "array", "asarray", "count_nonzero", "float64", "nanmean"}
-KEEPS_MEANING |= {"DataFrame", "Series", "to_string", "list", "tolist"}
+KEEPS_MEANING |= {"DataFrame", "Series", "to_string", "list", "tolist", "items", "values"}
+KEEPS_MEANING |= {"dumps", "pformat", "tabulate", "to_markdown"}
 ARITHMETIC: dict[type, Any] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -29,6 +39,8 @@ ARITHMETIC: dict[type, Any] = {
     ast.Div: operator.truediv,
 }
 OPPOSITE = {ERROR: ACCURACY, ACCURACY: ERROR}
+OPPOSITE |= {ERROR_COUNT: CORRECT_COUNT, CORRECT_COUNT: ERROR_COUNT}
+_RATES = {ERROR_COUNT: ERROR, CORRECT_COUNT: ACCURACY}
 
 
 def neighbour_counts(arguments: dict[str, Value]) -> frozenset[str]:
@@ -60,7 +72,12 @@ def operation(left: Value, op: ast.operator, right: Value) -> Value:
         return Value(ARITHMETIC[type(op)](a, b) if b and max(abs(a), abs(b)) < 1e10 else UNKNOWN)
     if isinstance(op, ast.Sub) and a in (1, 100):
         return merged([right])._replace(quantity=OPPOSITE.get(right.quantity, ""))
-    return merged([left, right])._replace(quantity=left.quantity or right.quantity)
+    quantity = left.quantity or right.quantity
+    if isinstance(op, ast.Sub) and not left.quantity:  # all samples, less those that are right
+        quantity = OPPOSITE.get(quantity, quantity)
+    elif isinstance(op, ast.Div):
+        quantity = _RATES.get(left.quantity, quantity)
+    return merged([left, right])._replace(quantity=quantity)
 
 
 def comparison(left: Value, op: ast.cmpop, right: Value) -> Value:
@@ -75,6 +92,15 @@ def comparison(left: Value, op: ast.cmpop, right: Value) -> Value:
     if all(known):
         return Value((left.constant == right.constant) == equal)
     return both._replace(quantity=ACCURACY if equal else ERROR)
+
+
+def comparison_with(value: Value, op: ast.cmpop, literal: int) -> Value:
+    """`right == False` marks errors, while `y == 1` marks a class, and is no accuracy."""
+    result = comparison(value, op, Value(literal))
+    if result.constant is not UNKNOWN or not isinstance(op, ast.Eq | ast.NotEq):
+        return result
+    is_kept = bool(literal) == isinstance(op, ast.Eq)
+    return merged([value]) if is_kept else negation(value)
 
 
 def gathered(value: Value, condition: Value) -> Value:
@@ -93,6 +119,13 @@ def gathered(value: Value, condition: Value) -> Value:
 
 def negation(condition: Value) -> Value:
     return merged([condition])._replace(quantity=OPPOSITE.get(condition.quantity, ""))
+
+
+def either(condition: Value, then: Value, otherwise: Value) -> Value:
+    """`0 if right else 1` counts errors."""
+    outcomes: dict[object, str] = {(1, 0): condition.quantity, (0, 1): negation(condition).quantity}
+    quantity = outcomes.get((then.constant, otherwise.constant), merged([then, otherwise]).quantity)
+    return merged([condition, then, otherwise])._replace(quantity=quantity)
 
 
 def swept(bounds: list[Value]) -> tuple[Value, ...]:
@@ -132,6 +165,10 @@ def built_in(name: str, owner: Value, arguments: list[Value], otherwise: Value) 
         return owner
     if name == "enumerate" and len(arguments) == 1 and arguments[0].items:
         return sequence(sequence([Value(at), e]) for at, e in enumerate(arguments[0].items))
+    if name == "where" and len(arguments) == 3:
+        return either(*arguments)
+    if name in ("equal", "not_equal"):
+        return otherwise._replace(quantity=ACCURACY if name == "equal" else ERROR)
     if name == "searchsorted":
         return otherwise._replace(from_p_values=True, quantity="")
     if name == "values" and owner.items:

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 
 from nntui.marking.cells import Line
 from nntui.marking.notebook.sentences import Reading, readings
-from nntui.marking.notebook.vocabulary import named
+from nntui.marking.notebook.vocabulary import OTHER, Meaning, named, plain
 
 RULE = re.compile(r"[-=+|: ─│┼]*")
+_PACKED_ROW = re.compile(r"(?:\w+(?:, ?| ))?\d+(?:(?:, ?| )\d\.\d+)+")
+_OF_A_SAMPLE = re.compile(r"(?:y )?(?:actual|true|truth|pred|predicted)(?: label| class)?")
 
 
 class _Table:
@@ -32,6 +34,8 @@ def read_lines(lines: list[Line]) -> Iterator[tuple[Line, list[Reading]]]:
     for line in lines:
         found = readings(line.text) if re.search(r"\d", line.text) else []
         cells = _cells(line.text)
+        if len(cells) == 1 and _is_packed(cells[0]):
+            cells = re.split(", ?", cells[0]) if "," in cells[0] else cells[0].split()
         under_header, is_first_row = is_first_row, False
         if not found and (ks := _counts_of_neighbours(cells)):
             table = _Table(ks)
@@ -57,6 +61,13 @@ def _counts_of_neighbours(cells: list[str]) -> list[str]:
     return [f"k={each}" for each in counts]
 
 
+def _is_packed(text: str) -> bool:
+    """A header or a row with only commas or single spaces between its cells."""
+    cells = re.split(", ?", text) if "," in text else text.split()
+    is_header = "k" in map(str.lower, cells) and all(re.fullmatch(r"[^\W\d]+", e) for e in cells)
+    return bool(_PACKED_ROW.fullmatch(text)) or (is_header and len(cells) <= 5)
+
+
 def _cells(text: str) -> list[str]:
     text = text.strip().removesuffix("\\").strip()  # pandas marks a table that goes on below
     cells = text.strip("|│").split("|") if "|" in text else re.split(r" {2,}|│", text.strip("│"))
@@ -72,8 +83,10 @@ def _read_row(header: list[str], cells: list[str]) -> list[Reading]:
         if not each
     ]
     settings = [said for name in header if (said := named(name)).is_setting]
+    is_sample = any(_OF_A_SAMPLE.fullmatch(plain(name)) for name in header)
+    row = Meaning(quantity=OTHER * is_sample)  # one sample's number is no result
     return [
-        reading._replace(meaning=reading.meaning.otherwise(*labels, *settings), bare=True)
+        reading._replace(meaning=row.otherwise(reading.meaning, *labels, *settings), bare=True)
         for each in found
         for reading in each
     ]

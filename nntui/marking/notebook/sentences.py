@@ -42,6 +42,7 @@ _BOUND = re.compile(
 _DIFFERENCE = re.compile(r" (?:points? )?(?:lower|higher|better|worse|more|less|fewer)\b")
 _LEVEL = re.compile(r"(?<=%) (?:confidence|significance|ci)\b(?! ?[:=])")
 _OPERAND = re.compile(r"(?:1|1\.0|100%?) ?[-−] ?[\d(a-z]")
+_CORRESPONDING = re.compile(r"\b(?:corresponding|respective|same) (?:figure|number|value|result)")
 _SENTENCE_END = re.compile(r"(?<!i\.e)(?<!approx)(?<!vs)(?<!no)(?<!avg)(?<!ave)[.!?] ")
 
 
@@ -61,10 +62,14 @@ class _Mention(NamedTuple):
 def readings(line: str) -> list[Reading]:
     found, earlier = [], Meaning()
     datasets: list[str] = []
+    current: list[Reading] = []
     for sentence in _SENTENCE_END.split(plain(line)):
         words = words_in(sentence)
-        for each in _read(sentence, words, datasets):
-            found.append(each._replace(meaning=each.meaning.otherwise(earlier)))
+        last, current = current, [*_read(sentence, words, datasets)]
+        is_parallel = len(last) == len(current) and _CORRESPONDING.search(sentence)
+        for at, each in enumerate(current):
+            like = last[at].meaning._replace(dataset="") if is_parallel else Meaning()
+            found.append(each._replace(meaning=each.meaning.otherwise(like, earlier)))
         earlier = Meaning(meaning_of(words).dataset or earlier.dataset)
         datasets = values_of(words, "dataset") or datasets
     return found

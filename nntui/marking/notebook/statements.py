@@ -4,9 +4,12 @@ import ast
 import re
 from abc import ABC, abstractmethod
 
+from nntui.marking.notebook.false_labels import are_other_labels, leaves_out_true_label
 from nntui.marking.notebook.operations import (
     K_NAME,
     comparison,
+    comparison_with,
+    either,
     gathered,
     item_of,
     negation,
@@ -15,6 +18,7 @@ from nntui.marking.notebook.operations import (
     with_entry,
 )
 from nntui.marking.notebook.values import UNKNOWN, Value, constant, merged, sequence
+from nntui.marking.notebook.vocabulary import ACCURACY, ERROR, FALSE_P, OTHER
 
 MOST_STEPS = 100_000  # after these, calls are no longer followed and loops are read once
 MOST_UNROLLED, MOST_ENTRIES = 6, 20
@@ -54,8 +58,9 @@ class Walker(ABC):
                     self._assign(target, result, scope)
             case ast.AnnAssign(target, _, value) if value:
                 self._assign(target, self._value(value, scope), scope)
-            case ast.AugAssign(target, _, value):
-                self._absorb(target, gathered(self._value(value, scope), self._condition), scope)
+            case ast.AugAssign(target, change, value):
+                part = gathered(self._value(value, scope), self._condition)
+                self._absorb(target, negation(part) if isinstance(change, ast.Sub) else part, scope)
             case ast.FunctionDef(name):
                 self.functions[name], scope[name] = (node, self.cell), Value(node)
             case ast.ClassDef(name, body=body):
@@ -73,9 +78,16 @@ class Walker(ABC):
                 returned = self._value(value, scope)
                 self._calls[next(reversed(self._calls))].append(returned)
             case ast.For(target, iterable, body):
+                outer = self._condition
                 for item in self._rounds(target, iterable, scope):
+                    self._condition = Value(quantity=ERROR) if are_other_labels(iterable) else outer
                     self._assign(target, item, scope)
                     self._block(body, scope)
+                self._condition = outer
+            case ast.If(test, [ast.Continue()], []):
+                condition = self._value(test, scope)
+                if condition.quantity == ACCURACY and condition.origins:  # the labels are equal
+                    self._condition = negation(condition)
             case ast.If(test, body, orelse):
                 outer, condition = self._condition, self._value(test, scope)
                 holds = condition.constant
@@ -142,9 +154,17 @@ class Walker(ABC):
 
     def _value(self, node: ast.expr, scope: Scope) -> Value:
         self.steps += 1
+        value = self._expression(node, scope)
+        if value.from_p_values and value.quantity in ("", OTHER) and leaves_out_true_label(node):
+            return merged([value])._replace(quantity=FALSE_P)
+        return value
+
+    def _expression(self, node: ast.expr, scope: Scope) -> Value:
         match node:
             case ast.Constant(value):
                 return constant(value)
+            case ast.Name("sklearn"):  # the package also loads and splits the data
+                return Value()
             case ast.Name(name):
                 return scope.get(name, Value()).called(name)
             case ast.Attribute(owner, name):
@@ -162,8 +182,16 @@ class Walker(ABC):
                 return self._value(value, scope)
             case ast.BinOp(left, op, right):
                 return operation(self._value(left, scope), op, self._value(right, scope))
+            case ast.Compare(left, [op], [ast.Constant(int(literal))]) if not isinstance(
+                left, ast.BinOp
+            ):
+                return comparison_with(self._value(left, scope), op, literal)
             case ast.Compare(left, [op], [right]):
                 return comparison(self._value(left, scope), op, self._value(right, scope))
+            case ast.UnaryOp(ast.Not() | ast.Invert() | ast.USub(), operand):
+                return negation(self._value(operand, scope))
+            case ast.IfExp(test, body, orelse):
+                return either(*(self._value(each, scope) for each in (test, body, orelse)))
             case ast.ListComp(item, loops) | ast.GeneratorExp(item, loops):
                 return self._comprehension(item, loops, dict(scope))
             case ast.DictComp(key, value, loops):
@@ -184,5 +212,7 @@ class Walker(ABC):
             for loop in inner:
                 self._assign(loop.target, merged([self._value(loop.iter, scope)]), scope)
             value = self._value(item, scope)
+            if any(are_other_labels(loop.iter) for loop in loops):
+                value = gathered(value, Value(quantity=ERROR))
             items.append(gathered(value, self._value(tests[-1], scope)) if tests else value)
         return sequence(items) if len(rounds) > 1 and not inner and not tests else merged(items)

@@ -83,7 +83,7 @@ class Tracer(Walker):
             return result
         if is_own:
             return self._follow(name, arguments, options, result)
-        if name in ("print", "display"):
+        if name in ("print", "display", "pprint"):
             self.printed.append(sequence([*self._unended, *arguments]))
             end = options.get("end", Value()).constant
             goes_on = isinstance(end, str) and "\n" not in end

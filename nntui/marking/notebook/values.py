@@ -5,7 +5,20 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from nntui.assignment.setups import Stated
-from nntui.marking.notebook.vocabulary import CHANGED, CONFORMAL, EXTRA, NEAREST, Meaning, named
+from nntui.marking.notebook.vocabulary import (
+    ACCURACY,
+    CHANGED,
+    CONFORMAL,
+    CORRECT_COUNT,
+    ERROR,
+    ERROR_COUNT,
+    EXTRA,
+    NEAREST,
+    OTHER,
+    Meaning,
+    named,
+    plain,
+)
 from nntui.marking.submission import Doubt
 from nntui.runs import SEED
 
@@ -14,6 +27,9 @@ ANY_K = "any"
 LONGEST_TEMPLATE, MOST_ORIGINS = 2000, 20
 _P_VALUES = re.compile(r"(?i:p_?val|conform)|^(?:P|ps)$")
 _ANY_SCORE = re.compile(r"(?i)(?!.*acc).*score.*")  # an accuracy only if nothing else is known
+_COUNT = re.compile(r"(?i)(?!.*train).*(?:err|wrong|mis|corr).*")
+_NUMBER_OF = re.compile(r"\b(?:n|no|num|number|count) ")
+_COUNTS = {ERROR: ERROR_COUNT, ACCURACY: CORRECT_COUNT}
 MOST_KS = 3  # more make a sweep
 _FIELD = re.compile(r"\{[^{}]*\}|%[-+ #\d.]*[sdfgre]")
 
@@ -49,6 +65,8 @@ class Value(NamedTuple):
             return self
         if (self.quantity or self.from_p_values) and _ANY_SCORE.fullmatch(name):
             said = said._replace(quantity="")
+        if said.quantity == OTHER and _COUNT.fullmatch(name) and _NUMBER_OF.search(plain(name)):
+            said = said._replace(quantity=_COUNTS.get(self.quantity, self.quantity) or OTHER)
         is_nearest = said.method == NEAREST and CONFORMAL not in self.methods
         names_method = is_nearest or (said.method and said.is_error)
         return self._replace(

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from nntui.assignment.scheme import Assignment
 
 ERROR, ACCURACY, FALSE_P, OTHER = "error", "accuracy", "false p", "other"
+ERROR_COUNT, CORRECT_COUNT = "error count", "correct count"  # each a rate once it is divided
 RESULTS = (ERROR, ACCURACY, FALSE_P)
 # Results of another experiment than the assignment's, and the word for the assignment's own.
 CHANGED, VALIDITY, STANDARD = "changed", "validity", "standard"
@@ -21,6 +22,7 @@ _CONFORMAL = r"conformal\w*|f?cp|tcp"
 _RESCALED = r"(?:re)?scal(?:e[dr]?|ing)|(?:normali|standardi)[sz]\w+"
 _WRONG = r"err(?:or)?s?|errorrate|mis-?classif\w*|incorrect\w*|wrong\w*|mistakes?"
 _NEIGHBOURS = r"k?-?nn|(?:nearest[ -]?)?neighbou?rs?"
+_RATIO = r"(?:diff(?:erent)?|other)(?: class)? ?(?:/|over) ?(?:d )?same"
 _WHOLE = r"\d{1,3}(?![\d%]|[.,]\d| ?/ ?\d)"
 
 # (kind, value, pattern). At any place in a text, the first that matches wins.
@@ -45,7 +47,12 @@ _WORDS = (
     ("library", "yes", r"sk|sk-?learn\w*|scikit(?:[ -]learn)?|k ?neighbors ?classifier"),
     ("library", "yes", r"library|built[ -]?in"),
     ("library", "no", r"my|mine|own|our|ours|custom|scratch"),
-    ("variant", CHANGED, r"pca|weighted|smoothed|mahalanobis|hamming|l-?(?:1|inf\w*)|z-?scor\w+"),
+    ("variant", CHANGED, r"pca|weighted(?! avg)|smoothed|mahalanobis|hamming"),
+    (
+        "variant",
+        CHANGED,
+        r"l-?(?:1|inf\w*)|z-?scor\w+",
+    ),
     ("variant", CHANGED, r"inductive|icp|(?:over|across) (?:\w+ ){1,2}(?:splits|seeds|runs|folds)"),
     (
         "variant",
@@ -58,6 +65,8 @@ _WORDS = (
         FALSE_P,
         rf"(?:(?:avg|average|mean) )?p[ -]?val\w* \(?(?:(?:of|for|over) (?:the |all )?)?{_FALSE}",
     ),
+    ("quantity", FALSE_P, rf"{_FALSE}[ -](?:label|class)\w* (?:[a-z]+ ){{1,4}}p[ -]?val\w*"),
+    ("quantity", FALSE_P, rf"ps? (?:of|for|over) (?:the |all )?{_FALSE} (?:label|class)\w*"),
     ("quantity", FALSE_P, rf"{_FALSE}(?:[ -](?:label|class)\w*)?[ -]p(?:[ -]?val\w*|s)?|p false"),
     (
         "veto",
@@ -68,11 +77,13 @@ _WORDS = (
     (
         "veto",
         OTHER,
-        r"(?:run ?)?time|elapsed|duration|(?:non-?)?conformity scores?|interval",
+        r"(?<!of the )(?:run ?)?time|elapsed|duration|(?:non-?)?conformity scores?|interval",
     ),
     ("veto", OTHER, r"m(?:in|ax)imum|(?:small|larg|low|high)est|sq(?:uared)?|sum"),
     ("veto", OTHER, r"(?:sample|class|label|fold) -?\d+(?![.,]\d)|per[ -]class"),
     ("veto", OTHER, r"p[ -]?values?(?=:? ?\[)"),
+    ("veto", OTHER, r"(?:(?<=values )|rang\w+ )(?:from|between)(?= [\d.]+%? (?:to|and) \d)"),
+    ("veto", OTHER, r"(?:macro|micro|weighted) avg|f1?[ -]score"),
     ("veto", OTHER, r"would|should|guess\w*|baseline|chance|marks|worth|your|et al"),
     ("vague", "", r"(?:avg|average|mean)\.? p[ -]?val\w*"),  # the code may tell which they are
     ("vague", "", r"measures?|metrics?"),
@@ -83,8 +94,12 @@ _WORDS = (
         r"at (?:the )?(?:1|5|10|20|80|90|95|99)(?= ?%(?: level)?:)|prediction sets?",
     ),
     ("validity", OTHER, r"epsilon|eps|ε|alpha|significance|validity|coverage|cross[ -]val\w*"),
-    ("quantity", ERROR, rf"{_WRONG}|zero one loss|1 ?[-−] ?acc\w*"),
-    ("quantity", ACCURACY, r"acc|accura\w*|correct(?:ly)?|success|score"),
+    (
+        "quantity",
+        ERROR,
+        rf"{_WRONG}|(?:zero[ -]one|0[-/]1) loss|(?:miss|failure) rate|1 ?[-−] ?acc\w*",
+    ),
+    ("quantity", ACCURACY, r"acc|accura\w*|correct(?:ly)?|success|hit rate|score"),
     ("aside", OTHER, r"dist|distances?|p[ -]?val\w*|size|shape|seed|state|split|took|std|variance"),
     (
         "aside",
@@ -165,7 +180,7 @@ class Vocabulary:
             ),
             ("variant", scaled, _RESCALED),
             ("variant", CHANGED, distances),
-            ("usual", "yes", rf"{method.distance}|{method.measure}|required|default|original")
+            ("usual", "yes", rf"{method.distance}|ratio|{_RATIO}|required|default|original")
             if method.measure == "ratio"
             else ("usual", "yes", "required"),
             ("variant", CHANGED, "ratio")
@@ -210,6 +225,7 @@ def plain(text: str) -> str:
     """Lower case, with the words of names apart and without Markdown's or LaTeX's marks."""
     text = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[a-z][A-Z])(?=[A-Z][a-z])", " ", text).lower()
     text = re.sub(r"\\frac\{(\d+)\}\{(\d+)\}", r"\1/\2", text)
+    text = re.sub(r"_\{(?:\\(?:text|math)\w*\{)?([a-z ]+)\}+", r" \1", text)  # p_{false}
     text = re.sub(r" ?\.{3,}(?= ?\d)", ":", text.replace(r"\approx", "≈"))  # error.......0.03
     text = _COUNT_OF.sub(r"\1/\3\2", text)
     if "{1: " in text:  # results by K; the labels of both data sets start lower
