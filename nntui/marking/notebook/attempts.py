@@ -9,7 +9,7 @@ from nntui.marking.notebook.findings import Reader
 from nntui.marking.notebook.vocabulary import named, plain
 
 _P_VALUES = r"\bp[ -]?val|conform|\bfalse[ -]?p|\bafp|\balphas\b|credib"
-_VOTE = r"vot(?:e|ing)|majority|most common|bincount|\bmode\(|\bcounter\(|argpartition"
+_VOTE = r"vot(?:e|ing)|majority|most common|bincount|\bmode\(|\bcounter\(|argpartition|\.count\b"
 _NUMBER = re.compile(r"\d[.,]\d|\d ?%|\d ?(?:/|of) ?(?:the )?\d")
 _SPELT = {3: "three", 5: "five"}
 

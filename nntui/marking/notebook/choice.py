@@ -36,6 +36,7 @@ def main_results(number: Quantity, findings: list[Finding]) -> list[Finding]:
     has_false_p = any(each.meaning.quantity == FALSE_P for each in findings)
     # Each with whether what it sets aside is then no attempt at the number at all.
     asides: list[tuple[Callable[[Finding], bool], bool]] = [
+        (lambda each: each.is_training_error, False),
         (lambda each: each.meaning.is_variant, is_further_k(number)),
         (_is_conformal_error, is_further_k(number) and has_false_p),
         (lambda each: each.meaning.is_library, is_further_k(number) and has_own),
@@ -46,7 +47,8 @@ def main_results(number: Quantity, findings: list[Finding]) -> list[Finding]:
         found = kept if kept or is_no_attempt else found
     # Prose that only repeats an output which was set aside is about that output.
     if not any(each.in_output for each in found):
-        repeated = [each for each in every if _is_conformal_error(each) and each.in_output]
+        outputs = [each for each in every if each.in_output]
+        repeated = [e for e in outputs if _is_conformal_error(e) or e.is_training_error]
         if found and all(_is_among(each, repeated) for each in found[:MOST_COMPARED]):
             return repeated
     return found
@@ -54,6 +56,8 @@ def main_results(number: Quantity, findings: list[Finding]) -> list[Finding]:
 
 def answer(found: list[Finding], findings: list[Finding], has_own_method: bool) -> Claim | Doubt:
     """`found` are the main results for a number, and `findings` those for all numbers."""
+    if found[0].is_training_error:
+        return Doubt("it seems to be measured on the training samples", distinct(found))
     if found[0].meaning.is_variant:
         return Doubt("it seems to come from a variant of the method", distinct(found))
     if _is_conformal_error(found[0]):

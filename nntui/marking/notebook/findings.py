@@ -19,7 +19,7 @@ from nntui.marking.notebook.rows import RULE, read_lines
 from nntui.marking.notebook.sentences import Reading
 from nntui.marking.notebook.syntax import parse
 from nntui.marking.notebook.tracing import Tracer
-from nntui.marking.notebook.values import Origin, Value, merged, only
+from nntui.marking.notebook.values import TRAINING, Origin, Value, merged, only
 from nntui.marking.notebook.vocabulary import (
     BOTH,
     CHANGED,
@@ -44,6 +44,7 @@ class Finding(NamedTuple):
     in_output: bool  # and computed, not typed into the code
     origins: frozenset[Origin]
     notebook: str
+    is_training_error: bool  # no test row went into it
 
     @property
     def computed_on(self) -> str:
@@ -186,6 +187,7 @@ class Reader:
                 value is not None,
                 origins,
                 self.name,
+                meaning.is_error and value is not None and value.rows == TRAINING,
             )
             for claim in reading.claims
             if claim.value <= 1

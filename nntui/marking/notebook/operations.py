@@ -4,6 +4,7 @@ import ast
 import operator
 import re
 from collections.abc import Callable
+from itertools import repeat
 from typing import Any
 
 from nntui.marking.notebook.values import ANY_K, UNKNOWN, Value, formatted, merged, sequence
@@ -27,6 +28,7 @@ _RESTYLES: dict[str, Callable[[str], str]] = {
     "capitalize": str.capitalize,
 }
 _RESTYLES |= dict.fromkeys(("ljust", "rjust", "center", "strip"), str.lstrip)
+_SORTS = {"sorted", "sort", "argsort", "argpartition"}
 MOST_SWEPT = 30
 KEEPS_MEANING = {"round", "around", "float", "str", "mean", "average", "sum", "format", "item"}
 KEEPS_MEANING |= {"int", "len", "astype", "array", "asarray", "count_nonzero", "float64", "nanmean"}
@@ -50,6 +52,13 @@ def neighbour_counts(arguments: dict[str, Value]) -> frozenset[str]:
         if K_NAME.fullmatch(name)
     )
     return frozenset().union(*counts)
+
+
+def nearest(neighbours: Value, count: object) -> Value:
+    """Taking the first few of the sorted training samples tells K, whatever it is called."""
+    if isinstance(count, int) and 0 < count < 1000 and neighbours.origins and not neighbours.ks:
+        return neighbours._replace(ks=frozenset([str(count)]))
+    return neighbours
 
 
 def departs(parameter: str, default: Value, given: Value) -> bool:
@@ -173,8 +182,13 @@ def built_in(name: str, owner: Value, arguments: list[Value], otherwise: Value) 
         return otherwise._replace(from_p_values=True, quantity="")
     if name == "values" and owner.items:
         return sequence(pair.items[-1] for pair in owner.items if pair.items)
-    if name == "zip" and arguments and all(each.items for each in arguments):
-        return sequence(map(sequence, zip(*(each.items for each in arguments), strict=False)))
+    if name == "zip" and any(each.items for each in arguments):
+        columns = (each.items or repeat(merged([each])) for each in arguments)
+        return sequence(map(sequence, zip(*columns, strict=False)))
+    if name == "nsmallest" and len(arguments) > 1:
+        otherwise = nearest(otherwise, first)
+    if name in _SORTS:
+        otherwise = otherwise._replace(is_sorted=True)
     if name == "int" and isinstance(first, str) and re.fullmatch(r"[0-9]{1,10}", first):
         return Value(int(first))
     if name in ("argmax", "idxmax") and otherwise.from_p_values:

@@ -134,6 +134,10 @@ def _overlooked(number: Quantity, submission: Submission, readers: list[Reader])
         if other.k == number.k and isinstance(claim, Doubt) and len(claim.candidates) > 1:
             return Doubt(f"it may stand under the label of {other.dataset}", claim.candidates)
     is_due = number in submission.assignment.asked(submission.claims)
+    for other, claim in submission.claims.items() if is_due else ():
+        is_sibling = other.dataset == number.dataset and other.k and number.k
+        if is_sibling and isinstance(claim, Doubt) and len(claim.candidates) > 1:
+            return Doubt(f"it may be one of the values for K = {other.k}", claim.candidates)
     taken = [each.claim for each in findings[-MOST_COMPARED:]]
     found = [
         each

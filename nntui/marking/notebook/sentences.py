@@ -1,5 +1,6 @@
 """The numbers in a line of text, each with what the words around it say that it is."""
 
+import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -33,7 +34,8 @@ _FILLER = re.compile(
 )
 _LEADS_TO_NUMBER = re.compile(
     r"(?:^|[^\w ]|\b(?:is|was|are|were|be|being|of|from|to|at|and|about|around|approximately|"
-    r"roughly|only|just|exactly|gives?|gets?|got|gave|equals?|rate|set|dataset|vs|versus)) ?$"
+    r"roughly|only|just|exactly|gives?|gets?|got|gave|equals?|rate|set|dataset|vs|versus|"
+    r"misclassifie[sd]|\d-?nn)) ?$"
 )
 _OPERAND_BEFORE = re.compile(r"(?:\b(?:1|100%?|1\.0) ?[-−] ?|[ (\[]-|± ?|\+/- ?)$")
 _BOUND = re.compile(
@@ -42,7 +44,10 @@ _BOUND = re.compile(
 _DIFFERENCE = re.compile(r" (?:points? )?(?:lower|higher|better|worse|more|less|fewer)\b")
 _LEVEL = re.compile(r"(?<=%) (?:confidence|significance|ci)\b(?! ?[:=])")
 _OPERAND = re.compile(r"(?:1|1\.0|100%?) ?[-−] ?[\d(a-z]")
-_CORRESPONDING = re.compile(r"\b(?:corresponding|respective|same) (?:figure|number|value|result)")
+_CORRESPONDING = re.compile(
+    r"\b(?:corresponding|respective|same) (?:figure|number|value|result)|"
+    r"\b(?:they|these|those|the (?:two )?(?:figures|numbers|values|results)) (?:are|were) \d"
+)
 _SENTENCE_END = re.compile(r"(?<!i\.e)(?<!approx)(?<!vs)(?<!no)(?<!avg)(?<!ave)[.!?] ")
 
 
@@ -124,7 +129,7 @@ def _could_be_result(found: re.Match[str], before: str) -> bool:
 def _read(text: str, all_words: list[Word], shared: list[str]) -> Iterator[Reading]:
     """`shared` are the data sets that the sentence before named, in its order."""
     mentions, words = _mentions(text, all_words)
-    about_validity = any(word.kind == "validity" for word in all_words)
+    validity_from = _validity_from(all_words)
     queued: dict[str, list[str]] = {}
     shared = [] if values_of(words, "dataset") else shared
     running, start = Meaning(), 0
@@ -151,12 +156,26 @@ def _read(text: str, all_words: list[Word], shared: list[str]) -> Iterator[Readi
         meaning = running = own.otherwise(running if bare else running._replace(quantity=""))
         if len(mentions) == 1:  # "0.0263 is the error rate on iris"
             meaning = meaning.otherwise(meaning_of(after))
-        if about_validity and meaning.quantity != FALSE_P:  # the error rate of prediction sets
+        if mention.start >= validity_from and meaning.quantity != FALSE_P:
             meaning = meaning._replace(quantity=OTHER)
         lead = text[max(0, mention.start - 60) : mention.start]
         announced = bare or bool(trailing.quantity or _LEADS_TO_NUMBER.search(lead))
         percent = True if re.search(r"\(%\)|in %", lead) else None
         yield Reading([*_claims(mention.texts, percent)], meaning, bare, announced)
+
+
+def _validity_from(words: list[Word]) -> float:
+    """Where error rates start to be those of prediction sets.
+
+    In "error a, false p b, coverage c", the first is the classifier's.
+    """
+    first = next((word for word in words if word.kind == "validity"), None)
+    if first is None:
+        return math.inf
+    is_apart = first.text == "coverage"
+    return next(
+        (w.start for w in words if is_apart and w.value == FALSE_P and w.end < first.start), 0
+    )
 
 
 def _claims(texts: list[str], percent: bool | None) -> Iterator[Claim]:

@@ -5,6 +5,7 @@ import re
 from abc import ABC, abstractmethod
 
 from nntui.marking.notebook.false_labels import are_other_labels, leaves_out_true_label
+from nntui.marking.notebook.neighbours import end_of_first, first_entries_of
 from nntui.marking.notebook.operations import (
     K_NAME,
     comparison,
@@ -12,6 +13,7 @@ from nntui.marking.notebook.operations import (
     either,
     gathered,
     item_of,
+    nearest,
     negation,
     operation,
     swept,
@@ -24,6 +26,10 @@ MOST_STEPS = 100_000  # after these, calls are no longer followed and loops are 
 MOST_UNROLLED, MOST_ENTRIES = 6, 20
 SETTING = re.compile(r"(?i)seed|state|birth|(?:test|train)_?(?:size|frac)")
 Scope = dict[str, Value]
+
+
+def _is_written_out(node: ast.expr) -> bool:
+    return isinstance(node, ast.Tuple | ast.List) and len(node.elts) <= MOST_UNROLLED
 
 
 class Walker(ABC):
@@ -172,7 +178,14 @@ class Walker(ABC):
                 is_setting = name in self._attributes and SETTING.search(name)
                 return self._attributes[name] if is_setting else part
             case ast.Subscript(owner, index):
-                return item_of(self._value(owner, scope), self._value(index, scope))
+                whole = self._value(owner, scope)
+                item = item_of(whole, self._value(index, scope))
+                end = whole.is_sorted and end_of_first(index)
+                return nearest(item, self._value(end, scope).constant) if end else item
+            case ast.Tuple(items) | ast.List(items) if scope.get(
+                first_entries_of(items), Value()
+            ).is_sorted:
+                return nearest(merged(self._value(item, scope) for item in items), len(items))
             case ast.Tuple(items) | ast.List(items) | ast.JoinedStr(items):
                 return sequence(self._value(item, scope) for item in items)
             case ast.Dict(keys, values):
@@ -205,8 +218,15 @@ class Walker(ABC):
 
     def _comprehension(self, item: ast.expr, loops: list[ast.comprehension], scope: Scope) -> Value:
         first, *inner = loops
-        rounds, items = self._rounds(first.target, first.iter, scope), []
+        rounds = self._rounds(first.target, first.iter, scope)
+        items: list[Value] = []
         tests = [test for loop in loops for test in loop.ifs]
+        if len(rounds) > 1 and len(inner) == 1 and not tests and _is_written_out(inner[0].iter):
+            for each in rounds:  # such as each K on each data set, in that order
+                self._assign(first.target, each, scope)
+                row = self._comprehension(item, inner, scope)
+                items += row.items or [row]
+            return sequence(items)
         for each in rounds:
             self._assign(first.target, each, scope)
             for loop in inner:

@@ -10,6 +10,8 @@ from collections.abc import Callable
 from nntui.marking.notebook.operations import built_in, departs, gathered, neighbour_counts
 from nntui.marking.notebook.statements import MOST_ENTRIES, MOST_STEPS, MOST_UNROLLED, Scope, Walker
 from nntui.marking.notebook.values import (
+    TEST,
+    TRAINING,
     UNKNOWN,
     Origin,
     Value,
@@ -73,8 +75,11 @@ class Tracer(Walker):
         result, is_own = merged([owner, given]), name in self.functions and not owner.library
         if method and name == "fit":
             self._assign(method.value, result, scope)
+        if method and name == "sort" and isinstance(method.value, ast.Name) and not arguments:
+            self._assign(method.value, owner._replace(is_sorted=True), scope)
         if name == "train_test_split" and (method or not is_own):
-            return sequence([self._split(merged(arguments), options, place)] * 2 * len(arguments))
+            part = self._split(merged(arguments), options, place)
+            return sequence(part._replace(rows=rows) for rows in (TRAINING, TEST) * len(arguments))
         if name in SHUFFLES:
             origin = Origin(given.datasets, Doubt(f"the split in {place} is hand-made"))
             result = result._replace(origins=frozenset([origin]))
@@ -88,6 +93,8 @@ class Tracer(Walker):
             end = options.get("end", Value()).constant
             goes_on = isinstance(end, str) and "\n" not in end
             self._unended = self.printed.pop().items[-MOST_ENTRIES:] if goes_on else ()
+        elif name == "append" and len(arguments) > 1:
+            pass  # `np.append(a, b)` changes neither `np` nor `a`
         elif method and name == "append" and self._is_listed(method.value, scope):
             entry = arguments[0] if arguments and self._condition == Value() else None
             items = self._value(method.value, scope).items
@@ -156,6 +163,8 @@ class Tracer(Walker):
                 constant=value.constant if len(returns) == 1 else UNKNOWN,
                 datasets=given.datasets or value.datasets,
                 ks=ks or whole.ks,
+                rows=value.rows or given.rows,
+                is_sorted=value.is_sorted,
                 quantity=value.quantity,
             )
 

@@ -24,8 +24,9 @@ from nntui.runs import SEED
 
 UNKNOWN = object()
 ANY_K = "any"
+TRAINING, TEST = frozenset(["training"]), frozenset(["test"])
 LONGEST_TEMPLATE, MOST_ORIGINS = 2000, 20
-_P_VALUES = re.compile(r"(?i:p_?val|conform)|^(?:P|ps)$")
+_P_VALUES = re.compile(r"(?i)p_?val|conform")
 _ANY_SCORE = re.compile(r"(?i)(?!.*acc).*score.*")  # an accuracy only if nothing else is known
 _COUNT = re.compile(r"(?i)(?!.*train).*(?:err|wrong|mis|corr).*")
 _NUMBER_OF = re.compile(r"\b(?:n|no|num|number|count) ")
@@ -56,11 +57,14 @@ class Value(NamedTuple):
     methods: frozenset[str] = frozenset()  # those whose predictions it was computed from
     from_p_values: bool = False
     departs: bool = False  # from the default measure or distance of the student's own function
+    rows: frozenset[str] = frozenset()  # the parts of a split that it was computed from
+    is_sorted: bool = False  # so that its first entries are the nearest neighbours
 
     def called(self, name: str) -> "Value":
         """A name says more than where a value came from."""
         said = named(name)
         from_p_values = said.method == CONFORMAL or bool(_P_VALUES.search(name))
+        from_p_values |= name in ("P", "ps") and len(self.rows) != 1  # and not a part of the split
         if not any(said) and not from_p_values:
             return self
         if (self.quantity or self.from_p_values) and _ANY_SCORE.fullmatch(name):
@@ -113,6 +117,7 @@ def merged(values: Iterable[Value]) -> Value:
         library=any(part.library for part in parts),
         rescaled=any(part.rescaled for part in parts),
         methods=frozenset().union(*(part.methods for part in parts)),
+        rows=frozenset().union(*(part.rows for part in parts)),
         departs=any(part.departs for part in parts),
         from_p_values=any(part.from_p_values for part in parts),
     )

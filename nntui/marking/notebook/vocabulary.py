@@ -18,6 +18,7 @@ NEAREST, CONFORMAL, BOTH = "nearest", "conformal", "both"  # whose error rate it
 FINAL, EXTRA = "final", "extra"  # parts of a notebook
 _DISTANCES = ("euclidean", "manhattan", "cosine", "chebyshev", "minkowski")
 _FALSE = r"(?:false|wrong|incorrect)"
+_STATISTIC = r"max|min|median|worst|std|sd|variance"  # other than the mean
 _CONFORMAL = r"conformal\w*|f?cp|tcp"
 _RESCALED = r"(?:re)?scal(?:e[dr]?|ing)|(?:normali|standardi)[sz]\w+"
 _WRONG = r"err(?:or)?s?|errorrate|mis-?classif\w*|incorrect\w*|wrong\w*|mistakes?"
@@ -59,6 +60,8 @@ _WORDS = (
         CHANGED,
         r"(?:another|other|alternative|different|second) (?:[\w-]+ )?(?:measure|distance|metric)s?",
     ),
+    ("veto", OTHER, rf"(?:{_STATISTIC})\.?(?: of(?: the)?)?(?= (?:{_FALSE}|a?fp|p[ -]?val))"),
+    ("veto", OTHER, rf"false[ -]*p(?:[ -]?val\w*)? \(?(?:{_STATISTIC})(?=\)?:)"),
     ("quantity", FALSE_P, r"(?:avg|average|mean)?false[ -]*p(?:[ -]?val\w*|s|v)?|afp\w*|fpv?"),
     (
         "quantity",
@@ -113,6 +116,7 @@ _COUNT_OF = re.compile(
     rf"(?<![\w.=])(\d{{1,3}})((?: (?:test |samples? |were )*(?:{_WRONG}|correct\w*)(?: [a-z]+)??)?)"
     r" (?:(?:out )?of|(?<=errors )in|(?<=mistakes )in) (?:the )?([1-9]\d{1,3})\b(?![.,]\d|%)"
 )
+_LEADER = re.compile(r" ?\.{3,}(?= ?\d)|(?: \.{1,2}){1,40}(?= +\d)|\.\.(?= +\d)")  # error.....0.03
 _SPELT = {"one": "1", "three": "3", "five": "5"}
 
 
@@ -226,7 +230,7 @@ def plain(text: str) -> str:
     text = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[a-z][A-Z])(?=[A-Z][a-z])", " ", text).lower()
     text = re.sub(r"\\frac\{(\d+)\}\{(\d+)\}", r"\1/\2", text)
     text = re.sub(r"_\{(?:\\(?:text|math)\w*\{)?([a-z ]+)\}+", r" \1", text)  # p_{false}
-    text = re.sub(r" ?\.{3,}(?= ?\d)", ":", text.replace(r"\approx", "≈"))  # error.......0.03
+    text = _LEADER.sub(":", text.replace(r"\approx", "≈"))
     text = _COUNT_OF.sub(r"\1/\3\2", text)
     if "{1: " in text:  # results by K; the labels of both data sets start lower
         text = re.sub(r"([{,] ?)(\d{1,3}):", r"\1k=\2:", text)

@@ -46,12 +46,12 @@ OTHER_P = code("h()", "iris false p 0.0424")
             code("g()", "iris error 0.0526"),
         ],
         [
-            code("print('error', f(a))", "error 0.0263"),
+            code("print('error', f(b))", "error 0.0263"),
             code("print('error', np.mean(p_values(a).argmax(1) != d))", "error 0.0526"),
         ],
         [markdown("# Conformal prediction"), code("f()", "iris error 0.0263")],
         [markdown("## Nearest Neighbour and conformal prediction"), code("f()", "iris err 0.0263")],
-        [markdown("## Conformal predictor"), code("print('error', nn(a))", "error 0.0263")],
+        [markdown("## Conformal predictor"), code("print('error', nn(b))", "error 0.0263")],
     ],
 )
 def test_the_conformal_predictors_error_is_not_nearest_neighbours(cells):
@@ -158,18 +158,18 @@ DATA = "D = {'Iris': (a, b, c, d), 'Ionosphere': (e, f, g, h)}\n"
             IRIS_KS,
         ),
         (
-            [code("print('iris', err(a), end=' ')\nprint(afp(a))", "iris 0.0263 0.012")],
+            [code("print('iris', err(b), end=' ')\nprint(afp(a))", "iris 0.0263 0.012")],
             IRIS | IRIS_P,
         ),
         (
-            [code("r = []\nr.append(err(a))\nr.append(afp(a))\nr", value="[0.0263, 0.012]")],
+            [code("r = []\nr.append(err(b))\nr.append(afp(a))\nr", value="[0.0263, 0.012]")],
             IRIS | IRIS_P,
         ),
         ([code("f()", "Iris error: train 0.0, test error 0.0263\nerror rate at 5%: 0.0789")], IRIS),
         ([code("f()", "iris K=1: 1 errors in 38 samples\niris K=3: 2 errors in 38")], IRIS_KS),
         (
             [
-                code("def err(a, b, c, d, k=1, p=2): return f(a, k)"),
+                code("def err(a, b, c, d, k=1, p=2): return f(b, k)"),
                 code("s = train_test_split(*load_iris(return_X_y=True), random_state=2512)"),
                 code("err(*s), err(*s, 3), err(*s, p=1)", value="(0.0263, 0.0526, 0.1)"),
             ],
@@ -284,7 +284,7 @@ OWN = code("def nn(X, x): return np.linalg.norm(X - x, axis=1).argmin()")
         ),
         ([ERROR_CELL, code("print('iris error 0.0263')", "iris error 0.0263")], ([], 65)),
         ([code("assert abs(f() - 0.0263) < 1e-4", "iris error 0.0263")], ([], None)),
-        ([code("print('iris error', nn(a))")], (["outputs_cleared"], None)),
+        ([code("print('iris error', nn(b))")], (["outputs_cleared"], None)),
         ([code("print('done')", "done")], (["no_results"], None)),
         ([ERROR_CELL, code("print 'old")], (["unparsed_cell"], None)),
         ([ERROR_CELL, code("print('iris false p', g(a))")], ([], None)),

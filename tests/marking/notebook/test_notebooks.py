@@ -197,7 +197,7 @@ RUN = "def run(X, y, k=1):\n    return np.mean(predict(X, k) != y)\n"
         (
             [
                 code(
-                    "print(f'Error {nn(a):.4f}')\nprint('Error %.4f' % nn(e))",
+                    "print(f'Error {nn(b):.4f}')\nprint('Error %.4f' % nn(f))",
                     "Error 0.0263\nError 0.1364",
                 )
             ],
@@ -221,12 +221,12 @@ RUN = "def run(X, y, k=1):\n    return np.mean(predict(X, k) != y)\n"
             ],
             ERRORS,
         ),
-        ([code("%%time\n!ls\nprint('error', nn(a))", "error 0.0263\nWall time: 0.5 s")], IRIS),
+        ([code("%%time\n!ls\nprint('error', nn(b))", "error 0.0263\nWall time: 0.5 s")], IRIS),
         ([code("print('95% CI from', iris_error)", "95% CI from")], {}),
         (
             [
                 code(
-                    "def err(a, b, c, d, k=1): return f(a, k)\n"
+                    "def err(a, b, c, d, k=1): return f(b, k)\n"
                     + SPLIT_IRIS.replace("a, b, c, d", "s")
                 ),
                 code("err(*s)", value="0.0263"),
@@ -283,7 +283,7 @@ def test_the_split_is_found(source, expected):
         ("np.random.shuffle(X)\na, b = train_test_split(X, random_state=101)", "shuffled"),
         (
             "def train_test_split(X, random_state): pass\n"
-            "a = train_test_split(X, random_state=101)",
+            "b = train_test_split(X, random_state=101)",
             "hand-made",
         ),
         (
@@ -291,13 +291,13 @@ def test_the_split_is_found(source, expected):
             "more than one",
         ),
         (
-            "train_test_split(iris, random_state=101)\na = iris[np.random.permutation(150)]",
+            "train_test_split(iris, random_state=101)\nb = iris[np.random.permutation(150)]",
             "hand-made",
         ),
     ],
 )
 def test_numbers_on_an_unknown_split_are_unclear(source, reason):
-    marked = mark(read(code(source), code("print('iris error', nn(a))", "iris error 0.4211")))
+    marked = mark(read(code(source), code("print('iris error', nn(b))", "iris error 0.4211")))
     judgement = next(iter(marked.numbers.values()))
     assert (judgement.verdict, marked.suggested_mark) == ("unclear", None)
     assert reason in judgement.remark
@@ -313,8 +313,8 @@ def test_each_data_set_may_have_its_own_seed():
 
 
 def test_a_further_experiment_on_another_seed_is_left_aside():
-    again = SPLIT_IRIS.replace("2512", "42") + "print('error', nn(a))"
-    cells = code("print('error', nn(a))", "error 0.0263"), code(again, "error 0.1053")
+    again = SPLIT_IRIS.replace("2512", "42") + "print('error', nn(b))"
+    cells = code("print('error', nn(b))", "error 0.0263"), code(again, "error 0.1053")
     assert claimed(*cells) == IRIS
 
 
@@ -357,9 +357,9 @@ def test_a_result_for_no_named_data_set_is_unclear():
 
 
 def test_a_result_on_scaled_features_alone_is_unclear_not_wrong():
-    scaled = code("z = StandardScaler().fit_transform(a)\nprint('error', nn(z))", "error 0.1053")
+    scaled = code("z = StandardScaler().fit_transform(b)\nprint('error', nn(z))", "error 0.1053")
     assert verdicts(START, scaled)["iris_error"] == "unclear"
-    assert claimed(code("print('error', nn(a))", "error 0.0263"), scaled) == IRIS
+    assert claimed(code("print('error', nn(b))", "error 0.0263"), scaled) == IRIS
 
 
 def test_a_number_under_an_unknown_label_is_unclear_not_missing():
@@ -378,7 +378,7 @@ def test_a_result_only_in_markdown_is_pointed_out_and_earns_its_mark():
 
 def test_a_library_classifier_is_pointed_out_and_its_result_left_aside():
     compare = "knn = KNeighborsClassifier(1).fit(a, c)\nprint('Error', 1 - knn.score(b, d))"
-    cells = code("print('Error', nn(a))", "Error 0.0263"), code(compare, "Error 0.0526")
+    cells = code("print('Error', nn(b))", "Error 0.0263"), code(compare, "Error 0.0526")
     assert claimed(*cells) == IRIS
     assert "KNeighborsClassifier in cell 3, line 1" in read(START, *cells).notes[0]
 
