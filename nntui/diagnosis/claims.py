@@ -21,6 +21,7 @@ class Claim(NamedTuple):
     unit: float  # of its last digit; 0 for a fraction
     source: str = ""  # where it was found, in words
     cell: tuple[str, int] | None = None  # the notebook's file name, and the cell's number
+    is_typed: bool = False  # into a notebook, with no computed output behind it
 
     def numerators(self, whole: int) -> range:
         """The numerators over `whole` that would be written like this."""

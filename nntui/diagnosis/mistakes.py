@@ -26,6 +26,10 @@ class Mistake:
     slip: str = ""  # what a lesson says to an answer that this mistake gives
     most: int = 5  # the most mistakes, with it, that a search tries together
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Between processes it goes by its place in the catalogue, as its rules are functions."""
+        return _form_at, (ALL_FORMS.index(self),)
+
     @property
     def rule(self) -> str:
         return next(iter(self.swap))
@@ -337,6 +341,10 @@ def swapping(rules: tuple[str, ...], dataset: Dataset) -> Stack:
 def offered(rules: tuple[str, ...], dataset: Dataset, method: ConformalSettings) -> Stack:
     """Those of them that are worth trying on anyone's results."""
     return swapping(rules, dataset) & {each for each in USUAL_FORMS if each.suits(method)}
+
+
+def _form_at(place: int) -> Mistake:
+    return ALL_FORMS[place]
 
 
 def is_tried(stack: Collection[Mistake]) -> bool:

@@ -19,7 +19,7 @@ DEEPEST = 5  # the most mistakes seen in one real solution
 DEEPEST_IF_ROUNDED, DEEPEST_ON_GUESS, DEEPEST_IN_PART = 3, 2, 2
 # The highest chance of a match by luck that allows confidence. Stacks of three or more are rare
 # among students, and several parts of the numbers are tried, so both need more evidence.
-UNLIKELY, VERY_UNLIKELY = 0.04, 0.01
+UNLIKELY, UNLIKELY_FOR_ONE_NUMBER, VERY_UNLIKELY = 0.04, 0.03, 0.01
 UNLIKELY_IF_SHOWN = 0.15  # counting only the mistakes that the code shows signs of
 WORTH_A_LOOK = 0.2  # a partial explanation that luck gives more often is left out
 # By the length of the stack: the mistakes tried on rounded numbers, besides those the code shows.
@@ -113,13 +113,14 @@ def _explain_all(plain: Hypothesis, guesses: list[Hypothesis]) -> Diagnosis | No
     # One or two rounded numbers fit some long stack by luck, so only the likely ones are tried.
     telling = plain.is_unrounded or len(plain.wrong) > 2
     deepest, on_guess = (DEEPEST, DEEPEST_ON_GUESS) if telling else (DEEPEST_IF_ROUNDED, 1)
+    unlikely = UNLIKELY if len(plain.wrong) > 1 else UNLIKELY_FOR_ONE_NUMBER
     for depth in range(1, deepest + 1):
         among = None if telling or depth == 1 else LIKELY[depth] | plain.evidence.supported
         # A guess counts as one more thing assumed.
         on_guesses = [(guess, depth - 1) for guess in guesses if 0 < depth - 1 <= on_guess]
         for hypothesis, most in [(plain, depth), *on_guesses]:
             if stacks := _fitting(hypothesis, most, among):
-                allowed = UNLIKELY if depth < 3 else VERY_UNLIKELY
+                allowed = unlikely if depth < 3 else VERY_UNLIKELY
                 stacks, confident = _weighed(hypothesis, stacks, most, allowed, among)
                 if hypothesis is plain or confident or _stands_out(hypothesis, plain):
                     return Diagnosis(hypothesis, hypothesis is not plain, stacks, confident, [])

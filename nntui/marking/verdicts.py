@@ -135,6 +135,8 @@ def _judge(number: Quantity, submission: Submission, hypothesis: Hypothesis) -> 
         reason = split.reason if isinstance(split, Doubt) else "no seed was given"
         return Judgement("unclear", claim, remark=reason)
     if (verdict := claim.verdict(number, span)) == "wrong":
+        if claim.is_typed:  # prose is too easily misread for that to stand unseen
+            return Judgement("unclear", claim, expected, "it differs, but no output backs it")
         return Judgement("wrong", claim, expected)
     if verdict == "unclear":
         return Judgement("unclear", claim, expected, "it agrees, but has too few digits to tell")

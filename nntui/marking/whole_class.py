@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nntui.assignment.scheme import Assignment
+from nntui.marking.all_cores import mark_all
 from nntui.marking.resubmissions import one_each, seeds
 from nntui.marking.similarity import near_identical
 from nntui.marking.sources import Sources, is_table
 from nntui.marking.submission import Flag, HandedIn, Submission
-from nntui.marking.verdicts import Marked, mark
+from nntui.marking.verdicts import Marked
 from nntui.progress import portion, tracked
 from nntui.runs import BIRTHDAYS
 from nntui.text import listing
@@ -38,7 +39,7 @@ def whole_class(
     for submission in submissions:
         flag_seed(submission)
     with portion(0.4, 1):
-        return WholeClass(tracked(mark, submissions), sources.passed_over)
+        return WholeClass(mark_all(submissions), sources.passed_over)
 
 
 def flag_seed(submission: Submission) -> None:

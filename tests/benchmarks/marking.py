@@ -3,7 +3,6 @@
 Run with `python -m tests.benchmarks.marking [SEED]`. The classes come from `tests/students.py`.
 """
 
-import os
 import sys
 import tempfile
 import zipfile
@@ -47,11 +46,6 @@ def invented(random, columns, scatter):
             return row, result
 
 
-def cpu_time():
-    times = os.times()
-    return times.children_user + times.children_system
-
-
 def is_sure(result):
     return any(cause.confident for cause in result.causes)
 
@@ -76,9 +70,9 @@ def speed(random, folder):
         ),
     }
     jobs = [process(*NNTUI, "mark", path) for path in classes.values()]
-    report, *times = best_times(process(*NNTUI, "--report"), *jobs, repeats=3, clock=cpu_time)
+    report, *times = best_times(process(*NNTUI, "--report"), *jobs, repeats=3)
     print_table(
-        [f"{CLASS} submissions", "CPU time", f"× one report ({duration(report)})"],
+        [f"{CLASS} submissions", "time", f"× one report ({duration(report)})"],
         [[name, duration(t), f"{t / report:.1f}"] for name, t in zip(classes, times, strict=True)],
     )
 

@@ -7,14 +7,14 @@ import time
 NNTUI = [sys.executable, "-m", "nntui"]
 
 
-def best_times(*jobs, repeats=5, clock=time.perf_counter):
+def best_times(*jobs, repeats=5):
     """The least seconds that each job took. They take turns, so a slow spell hits them all."""
     best = [float("inf")] * len(jobs)
     for _ in range(repeats):
         for index, job in enumerate(jobs):
-            start = clock()
+            start = time.perf_counter()
             job()
-            best[index] = min(best[index], clock() - start)
+            best[index] = min(best[index], time.perf_counter() - start)
     return best
 
 

@@ -35,6 +35,7 @@ def _typed(submission: Submission, readers: list[Reader]) -> None:
     typed = {n: claim for n, claim in claims.items() if not _is_backed(claim, shown)}
     if not typed:
         return
+    submission.claims |= {number: claim._replace(is_typed=True) for number, claim in typed.items()}
     where = listing([f"{number.title} ({claim.source})" for number, claim in typed.items()])
     if len(typed) == len(submission.claims) or any(_is_backed(c, literals) for c in typed.values()):
         fact = f"Typed in, with no computed output behind it: {where}."

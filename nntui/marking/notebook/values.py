@@ -24,6 +24,7 @@ from nntui.runs import SEED
 
 UNKNOWN = object()
 ANY_K = "any"
+_NONE: frozenset[str] = frozenset()
 TRAINING, TEST = frozenset(["training"]), frozenset(["test"])
 LONGEST_TEMPLATE, MOST_ORIGINS = 2000, 20
 _P_VALUES = re.compile(r"(?i)p_?val|conform")
@@ -106,20 +107,27 @@ def only(names: frozenset[str]) -> str:
 
 def merged(values: Iterable[Value]) -> Value:
     """Something computed from all of these."""
-    parts = list(values)
-    quantities = {part.quantity for part in parts} - {""}
-    origins = frozenset().union(*(part.origins for part in parts))
+    datasets = ks = methods = rows = quantities = _NONE
+    origins: frozenset[Origin] = frozenset()
+    library = rescaled = departs = from_p_values = False
+    for part in values:  # in one pass, since this is done for every expression
+        datasets, origins, ks = datasets | part.datasets, origins | part.origins, ks | part.ks
+        methods, rows = methods | part.methods, rows | part.rows
+        library, rescaled = library or part.library, rescaled or part.rescaled
+        departs, from_p_values = departs or part.departs, from_p_values or part.from_p_values
+        if part.quantity:
+            quantities |= {part.quantity}
     return Value(
-        datasets=frozenset().union(*(part.datasets for part in parts)),
+        datasets=datasets,
         origins=origins if len(origins) <= MOST_ORIGINS else _MANY_SPLITS,
-        ks=frozenset().union(*(part.ks for part in parts)),
-        quantity=quantities.pop() if len(quantities) == 1 else "",
-        library=any(part.library for part in parts),
-        rescaled=any(part.rescaled for part in parts),
-        methods=frozenset().union(*(part.methods for part in parts)),
-        rows=frozenset().union(*(part.rows for part in parts)),
-        departs=any(part.departs for part in parts),
-        from_p_values=any(part.from_p_values for part in parts),
+        ks=ks,
+        quantity=min(quantities) if len(quantities) == 1 else "",
+        library=library,
+        rescaled=rescaled,
+        methods=methods,
+        rows=rows,
+        departs=departs,
+        from_p_values=from_p_values,
     )
 
 

@@ -426,3 +426,16 @@ def test_a_result_after_a_flood_of_output_is_found():
 def test_calls_that_double_at_every_level_are_not_all_followed():
     doubling = "".join(f"def f{n}(): f{n + 1}(1), f{n + 1}(2)\n" for n in range(40))
     assert claimed(code(doubling + "f0()", "iris error 0.0263")) == IRIS
+
+
+def test_prose_with_no_output_behind_it_is_never_wrong(nntui, tmp_path):
+    split = code(
+        "a, b, c, d = train_test_split(*load_iris(return_X_y=True), random_state=2512)", "ok"
+    )
+    prose = markdown("The iris error rate is 0.0263. The iris average false p-value is 0.0636.")
+    (path := tmp_path / "NN.ipynb").write_bytes(notebook(split, prose))
+    numbers = json.loads(nntui("mark", path, "--format=json").out)["submissions"][0]["numbers"]
+    assert [numbers[each]["verdict"] for each in ("iris_error", "iris_false_p")] == [
+        "correct",
+        "unclear",
+    ]
