@@ -94,7 +94,11 @@ def _readings(
             return working(name, setup._replace(old_iris=False))
         return Working(datasets[name], setup)
 
-    readings = zip(*(stated.setups() for stated in splits.values()), strict=True)
+    # A data set whose split is stated keeps it, while the others go through theirs.
+    options = [stated.setups() for stated in splits.values()]
+    most = max(map(len, options), default=0)
+    padded = ([*each[:-1], *each[:1] * (most - len(each)), each[-1]] for each in options)
+    readings = zip(*padded, strict=True)
     distinct = dict.fromkeys(tuple(map(working, splits, setups)) for setups in readings)
     return [
         Hypothesis(claims, dict(zip(splits, each, strict=True)), evidence)

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from nntui import datasets
-from nntui.assignment.setups import Setup
+from nntui.assignment.setups import Setup, Stated
 from nntui.diagnosis.claims import parse_claim
 from nntui.diagnosis.mistakes import MISTAKES, NO_MISTAKES, ids
 from nntui.diagnosis.working import EXACT, Working, possible_predictions
@@ -319,3 +319,11 @@ def test_the_class_report_counts_the_commonest_mistakes(nntui):
     assert "29 submissions: 6 all correct, 23 with a wrong number" in text
     assert "students stale_scores nntui lessons open p-values 3" in text
     assert "covers the numbers alone" in text
+
+
+def test_one_split_may_be_stated_and_the_other_open():
+    row = four_numbers(2512, test_size=0.3)
+    submission = submission_of(four_numbers(2512) | {k: row[k] for k in row if "iono" in k})
+    submission.splits["iris"] = Stated(2512, 0.25, False)
+    result = mark(submission)
+    assert (result.suggested_mark, result.setups["ionosphere"].test_size) == (100, 0.3)

@@ -5,10 +5,14 @@ import time
 
 import pytest
 
+from nntui.diagnosis.claims import parse_claim
 from nntui.marking.book import Book, graded
 from nntui.marking.cells import Cell, Line
 from nntui.marking.decisions import MARK
 from nntui.marking.review import Review
+from nntui.marking.sheets import submission_of
+from nntui.marking.submission import Doubt
+from nntui.marking.verdicts import mark
 from nntui.ui.screens.review import ReviewScreen
 from tests.driving import LARGE, SMALL, using
 from tests.marking.classes import NOTEBOOK, small_class, student
@@ -199,3 +203,13 @@ async def test_from_a_download_to_the_marks_and_then_a_resubmission(nntui, first
     assert ",47.25" in line_of_marks()
     work.write_text(NOTEBOOK.replace("0.0526", "0.0789"))
     assert ",47.25" not in line_of_marks() and "need another look" in line_of_marks()
+
+
+async def test_every_ruling_has_a_digit_however_many_the_candidates(tmp_path):
+    submission = submission_of({"id": "a", "seed": "2512"})
+    claims = tuple(parse_claim(f"0.{digit}") for digit in range(1, 9))
+    submission.claims[submission.assignment.numbers[0]] = Doubt("several", claims)
+    review = Review([mark(submission)], Book(tmp_path / "book"))
+    async with using(lambda: ReviewScreen(review)) as user:
+        await user.press("enter", "9")
+        assert review.graded.decisions.of("number") == {"iris_error": "missing"}

@@ -31,6 +31,7 @@ from nntui.ui.widgets.panel import PanelView
 from nntui.views.panel import prose
 
 Entries = list[tuple[str, Callable[[], object]]]
+DIGITS = 9
 WITHDRAW = "Leave it empty to withdraw yours."
 
 
@@ -38,7 +39,7 @@ class Choices(Dialog[None]):
     """A digit does its entry, which may give the next dialog. A failure keeps this one open."""
 
     BINDINGS = [
-        *(Binding(str(digit), f"do({digit - 1})", priority=True) for digit in range(1, 10)),
+        *(Binding(str(digit), f"do({digit - 1})", priority=True) for digit in range(1, DIGITS + 1)),
         Binding("escape", "close", priority=True),
     ]
 
@@ -59,7 +60,7 @@ class Choices(Dialog[None]):
 
     def _prompts(self) -> list[Content]:
         return [
-            Content.assemble((f"{at if at < 10 else ' '} ", "bold $primary"), printable(text))
+            Content.assemble((f"{at if at <= DIGITS else ' '} ", "bold $primary"), printable(text))
             for at, (text, _) in enumerate(self.entries(), start=1)
         ]
 
@@ -102,19 +103,19 @@ def settle_number(review: Review) -> Choices:
     key = Key("number", number.column)
     rule = partial(_deciding, review, key)
     entries: Entries = [
-        *((f"{c.text}  {c.source}", rule(stored(c))) for c in review.candidates(number)),
         ("Type their number…", partial(type_number, review)),
         ("Count it as correct", rule(CORRECT)),
         ("Give it no marks", rule(NO_MARKS)),
         ("They did not give it", rule(MISSING)),
     ]
     if number.dataset not in review.graded.marked.setups:
-        entries.insert(
-            len(review.candidates(number)), ("Give the seed…", partial(correct_split, review))
-        )
+        entries.insert(0, ("Give the seed…", partial(correct_split, review)))
     if review.graded.decisions.get(key):
         entries.append(("Withdraw my decision", rule(None)))
+    picks: Entries = [(f"{c.text}  {c.source}", rule(stored(c))) for c in review.candidates(number)]
+    room = DIGITS - len(entries)  # so that every ruling has its digit
     remark = printable(review.graded.marked.numbers[number].remark)
+    entries = [*picks[:room], *entries, *picks[room:]]
     return _fixed(number.title, entries, remark and f"Note: {remark}.")
 
 
