@@ -175,5 +175,7 @@ class MistakesView:
 
 
 def _cells(each: LabelWorking) -> list[str]:
-    figures = [number(value) for value in (each.different, each.same, each.score)]
+    values = each.different, each.same, each.score
+    # Large figures lose decimals, so that two tables still fit side by side.
+    figures = [number(v, 3 - sum(abs(v) >= size for size in (10, 100, 1000))) for v in values]
     return [*figures, fraction(each.p_value), number(each.p_value.value), "+" * each.averaged]
