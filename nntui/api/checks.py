@@ -54,7 +54,7 @@ def check_numbers(seed: int | str, *, assignment: Source | None = None, **given:
     pattern = re.compile(rf"({'|'.join(prefixes)})_(?:(false_p)|error(?:_k([1-9]\d*))?)")
     named = {name: found for name in given if (found := pattern.fullmatch(name))}
     values = {name: value for name in named if (value := given.pop(name)) is not None}
-    columns = [number.column for number in asked.numbers]
+    columns = asked.columns
     stated = _stated(asked, seed, given, *columns)
     numbers = {
         name: asked.quantity(

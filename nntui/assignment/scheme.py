@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from nntui.assignment.quantities import Quantity
-from nntui.assignment.setups import METHOD_CHOICES, Setup, Stated
+from nntui.assignment.setups import Setup, Stated, method_of
 from nntui.methods.conformal.brief import Brief
-from nntui.methods.conformal.settings import SETTINGS, ConformalSettings
+from nntui.methods.conformal.settings import ConformalSettings
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,13 +23,16 @@ class Assignment(Brief):
     def numbers(self) -> tuple[Quantity, ...]:
         return tuple(self.quantity(name, k) for k in self.marks for name in self.datasets)
 
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(number.column for number in self.numbers)
+
     def quantity(self, dataset: str, k: int | None) -> Quantity:
         return Quantity(dataset, k, self.settings.k)
 
     @cached_property
     def method(self) -> ConformalSettings:
-        """The settings, without those of the split."""
-        return replace(SETTINGS, **{name: getattr(self.settings, name) for name in METHOD_CHOICES})
+        return method_of(self.settings)
 
     def setup(self, settings: ConformalSettings) -> Setup:
         """The assignment's method, on the split of these settings."""

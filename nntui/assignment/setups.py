@@ -18,6 +18,11 @@ METHOD_CHOICES = ("k", "distance", "scale", "measure", "zero_over_zero")
 CHOICES = ("test_size", "stratify", *METHOD_CHOICES)
 
 
+def method_of(settings: ConformalSettings) -> ConformalSettings:
+    """The settings, without those of the split."""
+    return replace(SETTINGS, **{name: getattr(settings, name) for name in METHOD_CHOICES})
+
+
 class Setup(NamedTuple):
     seed: int
     test_size: float = SETTINGS.test_size
@@ -87,8 +92,8 @@ class Stated(NamedTuple):
 
     def under(self, settings: ConformalSettings) -> "Stated":
         """With an assignment's method, and its split as the plain reading of what is open."""
-        method = replace(SETTINGS, **{name: getattr(settings, name) for name in METHOD_CHOICES})
-        return self._replace(method=method, usual=(settings.test_size, settings.stratify))
+        usual = settings.test_size, settings.stratify
+        return self._replace(method=method_of(settings), usual=usual)
 
     def of_rows(self, rows: int) -> "Stated":
         """From the sizes that `train_test_split` was given to a test size that picks the same rows.

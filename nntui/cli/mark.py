@@ -17,8 +17,7 @@ if TYPE_CHECKING:  # `nntui --help` needs nothing of the marking
 
 
 def _file(name: str, help: str) -> click.Option:
-    kind = click.Path(path_type=Path, readable=False)
-    return click.Option([name], type=kind, metavar="FILE", help=help)
+    return click.Option([name], type=output.FILE, metavar="FILE", help=help)
 
 
 def _column(name: str, metavar: str, help: str) -> click.Option:
@@ -123,7 +122,7 @@ def _one_submission(
     }
     if paths and values:
         raise InputError(f"{flag(next(iter(values)))} describes one submission; give it no PATH")
-    columns = [number.column for number in assignment.numbers]
+    columns = assignment.columns
     if not paths and not ("seed" in values and values.keys() & set(columns)):
         raise InputError(
             "name a table of claims, a notebook, a folder or a zip; or give --seed and a number, "

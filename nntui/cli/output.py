@@ -18,6 +18,7 @@ from nntui.text import printable
 
 PATIENCE = 0.3  # seconds
 
+FILE = click.Path(path_type=Path, readable=False)
 format_option = click.Option(
     ["--format"], type=click.Choice(FORMATS, case_sensitive=False), help="[default: text]"
 )
@@ -29,7 +30,7 @@ assignment_option = click.Option(
 )
 output_option = click.Option(
     ["--output"],
-    type=click.Path(path_type=Path, readable=False),
+    type=FILE,
     metavar="FILE",
     help="Write the report here.",
 )

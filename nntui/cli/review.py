@@ -5,10 +5,9 @@ from pathlib import Path
 import click
 
 from nntui.cli import output
+from nntui.cli.output import FILE
 from nntui.files import require_writable
 from nntui.text import counted, shell_command
-
-FILE = click.Path(path_type=Path, readable=False)
 
 
 @click.command(

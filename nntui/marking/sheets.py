@@ -22,13 +22,9 @@ YES, NO = {"true", "yes", "y", "1"}, {"false", "no", "n", "0"}
 SUMS, MEANS = {"total", "totals", "sum"}, {"mean", "average"}
 
 
-def result_columns(assignment: Assignment) -> tuple[str, ...]:
-    return tuple(number.column for number in assignment.numbers)
-
-
 def read_sheet(path: Path, assignment: Assignment) -> tuple[list[Submission], list[HandedIn]]:
     """A submission for each student's row, and all else in the table with why it is not one."""
-    table, results = read_table(path), result_columns(assignment)
+    table, results = read_table(path), assignment.columns
     columns = {_plain(name): name for name in ("id", "seed", *results, "test_size", "stratify")}
     rows = _rows(table)
     headers = [line for line, row in rows.items() if "seed" in map(_plain, row)]

@@ -6,7 +6,7 @@ import pytest
 
 from nntui.assignment.file import default_assignment, load_assignment
 from nntui.errors import InputError
-from nntui.marking.sheets import read_sheet, result_columns
+from nntui.marking.sheets import read_sheet
 from nntui.marking.whole_class import whole_class
 
 CASES = Path(__file__).with_name("cases")
@@ -75,7 +75,7 @@ def test_error_cells_and_empty_rows_get_no_mark(table):
 def test_the_columns_and_the_method_follow_the_assignment(table):
     text = 'format_version = 1\ntitle = "A"\ndatasets = ["wine"]\n[marks]\nfalse_p = 40\n'
     assignment = load_assignment(table(text + '[settings]\nmeasure = "difference"\n', "a.toml"))
-    assert result_columns(assignment) == ("wine_false_p",)
+    assert assignment.columns == ("wine_false_p",)
     (row,), _ = read_sheet(table("ID,Seed,Wine false p\na,7,0.1234\n"), assignment)
     assert [number.column for number in row.claims] == ["wine_false_p"]
     assert (row.assignment, row.splits["wine"].method) == (assignment, assignment.method)
