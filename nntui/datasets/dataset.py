@@ -29,6 +29,7 @@ class Dataset:
     arguments: tuple[str, ...] = ()  # the command-line words that load it; none if made in the app
     notes: tuple[str, ...] = ()  # what was read from a user's file
     split: Split | None = None  # fixed by an example on paper, or by a test file
+    image_shape: tuple[int, int] | None = None  # height and width, if each row is a picture
 
     def __len__(self) -> int:
         return len(self.features)
