@@ -1,4 +1,7 @@
-"""Light and dark colours. The classes' follow the Okabe–Ito palette, safe for colour blindness."""
+"""Light and dark colours. The classes' are near the Okabe–Ito palette, safe for colour blindness.
+
+Each class's two colours are among xterm's 256, so a terminal with only those keeps them apart.
+"""
 
 from typing import NamedTuple
 
@@ -16,18 +19,21 @@ class Palette(NamedTuple):
     bad: str
     warning: str
     classes: tuple[str, ...]
+    faded: tuple[str, ...]  # each class's, for its region and for samples that take no part
 
 
 DARK = Palette(
     *("#14171f", "#222735", "#e4e7ee", "#98a1b3", "#465067", "#b4a5ff"),
     *("#5fd7a7", "#ff8066", "#f2c55c"),
-    ("#56b4e9", "#e69f00", "#2fc79b", "#e08fbc", "#f0e442", "#f07830", "#7f9cff"),
+    ("#5fafd7", "#ffaf00", "#00d787", "#ff87d7", "#ffff87", "#ff5f00", "#8787ff"),
+    ("#005f87", "#875f00", "#00875f", "#875f87", "#87875f", "#af5f5f", "#5f5fd7"),
 )
 
 LIGHT = Palette(
     *("#fcfcfa", "#e9ebf0", "#1c2130", "#5a6376", "#b4bac8", "#5b3fd0"),
     *("#007550", "#c02f12", "#8f5f00"),
-    ("#0072b2", "#c06a00", "#008560", "#b04a86", "#7d7400", "#c23b00", "#3b4fd0"),
+    ("#005faf", "#d75f00", "#00875f", "#af0087", "#878700", "#af0000", "#5f00d7"),
+    ("#87afd7", "#ffaf5f", "#5fd7af", "#ffafff", "#afaf5f", "#ff8787", "#af87ff"),
 )
 
 
@@ -47,12 +53,12 @@ def role_styles(palette: Palette) -> dict[str, str]:
         "highlight": f"bold reverse {palette.warning}",
         "selected": f"bold reverse {palette.accent}",
     }
-    for index, colour in enumerate(palette.classes):
-        ink, wash = (_tint(palette.background, colour, share) for share in (0.32, 0.14))
+    for index, (colour, faded) in enumerate(zip(palette.classes, palette.faded, strict=True)):
         roles |= {
             f"class{index}": colour,
+            f"{FADED}class{index}": faded,
             f"on_class{index}": f"bold reverse {colour}",
-            f"shade_class{index}": f"{ink} on {wash}",
+            f"shade_class{index}": f"{faded} on {_tint(palette.background, colour, 0.1)}",
         }
     return roles
 

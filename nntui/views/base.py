@@ -14,6 +14,7 @@ from nntui.plots.plane import Plane
 from nntui.runs import Run
 from nntui.views.lines import Piece, line
 from nntui.views.panel import Panel
+from nntui.views.walk import Stage
 
 SLOTS = ("plot", "table", "working", "detail", "outcome", "trend")
 
@@ -35,9 +36,11 @@ class Place(NamedTuple):
 
     sample: int = 1
     focus: int | None = None
+    stage: int | None = None  # of the walk
 
     def arguments(self) -> list[str]:
         sample = ["--sample", str(self.sample)] * (self.sample > 1)
+        sample += ["--walk", str(self.stage)] * (self.stage is not None)
         return sample + ["--focus", str(self.focus)] * (self.focus is not None)
 
 
@@ -54,6 +57,8 @@ class View(ABC):
     focus_name: str = ""  # what ↑ and ↓ choose, if anything
     more_panels: ClassVar[tuple[str, ...]] = ()  # that only lessons show
     parts: ClassVar[tuple[str, ...]] = ()  # what a lesson can hide or highlight
+    text_width: ClassVar[int] = 68  # the columns that the working needs
+    has_neighbourhood: ClassVar[bool] = False
 
     def __init__(self, run: Run) -> None:
         self.run, self.dataset = run, run.dataset
@@ -61,6 +66,7 @@ class View(ABC):
         features = scaled(run.dataset.features, getattr(run.settings, "scale", "none"))
         self.plane = Plane.of(run.dataset, features)
         self.zoomed = False
+        self.centred = self.has_neighbourhood  # whether that picture stands in for the features
         self.hidden: Collection[str] = ()
         self.highlighted = ""
 
@@ -92,6 +98,10 @@ class View(ABC):
 
     @abstractmethod
     def trend(self) -> Panel: ...
+
+    def walk(self) -> Sequence[Stage]:
+        """This step's stages, if the method has a walk."""
+        return ()
 
     def panel(self, slot: str) -> Panel:
         """A panel is laid out again at each resize, so it gets a copy that stays at this step."""

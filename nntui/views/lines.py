@@ -10,11 +10,11 @@ from rich.style import Style
 from rich.text import Text
 
 from nntui.datasets import Dataset
+from nntui.plots.cells import EIGHTHS
 from nntui.plots.chart import class_role, class_shape
 from nntui.text import cells, shortened
 
 Piece = str | Text | tuple[str, str]
-BLOCKS = "▁▂▃▄▅▆▇█"
 _WRAPPER = Console(width=80)
 
 
@@ -56,7 +56,7 @@ def bar(share: float, width: int) -> str:
 
 
 def sparkline(values: Sequence[float], top: float) -> str:
-    return "".join(BLOCKS[min(7, int(8 * value / (top or 1)))] for value in values)
+    return "".join(EIGHTHS[min(7, int(8 * value / (top or 1)))] for value in values)
 
 
 def counter(text: Text | str) -> Text:

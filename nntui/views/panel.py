@@ -7,8 +7,8 @@ from typing import NamedTuple, cast
 import numpy as np
 from rich.text import Text
 
-from nntui.plots.chart import FADED, Chart, Series, Span
-from nntui.plots.draw import draw, legend_lines
+from nntui.plots.chart import Chart, Series
+from nntui.plots.draw import draw, legend_lines, legend_sign
 from nntui.text import aligned
 from nntui.views.lines import Piece, clickable, line, wrap
 
@@ -45,6 +45,12 @@ class Panel(NamedTuple):
     body: Body | Callable[[int, int], Body]  # it may depend on the width and the height
     note: str = ""
     pinned: int = 0  # header lines that do not scroll
+
+    @property
+    def chart(self) -> Chart | None:
+        """A chart takes whatever room it is given, and can be saved as a figure."""
+        body = self.body.chart if isinstance(self.body, Scatter) else self.body
+        return body if isinstance(body, Chart) else None
 
     def parts(self, width: int, height: int) -> Sequence[Part]:
         body = self.body(width, height) if callable(self.body) else self.body
@@ -95,7 +101,7 @@ def _chart_lines(chart: Chart, width: int, height: int) -> list[Text]:
     """A short panel puts both axis labels on one line, to leave room for the canvas."""
     if not any(np.size(each.x) for each in chart.series):
         return [line(("Nothing to plot yet.", "muted"))]
-    if height >= TALL_CHART:
+    if height >= TALL_CHART or chart.bare:
         return _drawn(chart, width, height)
     labels = line((f"↑ {chart.y_label}  → {chart.x_label}   ", "muted"))
     legend = [line(*spans) for spans in legend_lines(chart, width, most=1)]
@@ -108,7 +114,7 @@ def _chart_lines(chart: Chart, width: int, height: int) -> list[Text]:
 def _scatter_lines(chart: Chart, key: Sequence[Series], width: int, height: int) -> list[Text]:
     if height >= TALL_SCATTER and not chart.flat:
         return _drawn(chart, width, height)
-    signs = line(*(line((s.glyph or "⠒⠒", s.role), (f" {s.label}  ", "muted")) for s in key))
+    signs = line(*(line((legend_sign(s), s.role), (f" {s.label}  ", "muted")) for s in key))
     canvas = min(height - bool(key), NUMBER_LINE if chart.flat else height)
     spare = max(0, height - canvas - 1)
     drawn = _drawn(chart, width, canvas, axes=False)
@@ -116,13 +122,4 @@ def _scatter_lines(chart: Chart, key: Sequence[Series], width: int, height: int)
 
 
 def _drawn(chart: Chart, width: int, height: int, axes: bool = True) -> list[Text]:
-    return [line(*map(_styled, spans)) for spans in draw(chart, width, height, axes)]
-
-
-def _styled(span: Span) -> Piece:
-    text, role = span
-    if not role.startswith(FADED):
-        return span
-    faded = line((text, role.removeprefix(FADED)))
-    faded.stylize("dim")
-    return faded
+    return [line(*spans) for spans in draw(chart, width, height, axes)]

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from nntui.engine.arrays import Ints
-from nntui.plots.chart import FADED, Chart, Limits, Series, class_role, class_shape
+from nntui.plots.chart import Chart, Limits, Series, class_look, class_role, class_shape
 from nntui.plots.plane import Plane
 from nntui.text import percent, shortened
 from nntui.views.base import View
@@ -14,7 +14,6 @@ from nntui.views.lines import name_of
 from nntui.views.panel import Panel, Scatter
 
 NUMBERED = 10  # a set this small has its row numbers on the plot
-HOLLOW = str.maketrans("●■▲◆▼", "○□△◇▽")
 
 
 class Mark(NamedTuple):
@@ -41,10 +40,12 @@ def scatter(
     plane: Plane | None = None,
     backdrop: Callable[[Limits, Limits], Sequence[Series]] | None = None,
     solid: Solid | None = None,
+    one_scale: bool = True,
 ) -> Panel:
     """Plot these rows by class, or by their `groups`, in which −1 is no group.
 
     `plane` stands in for the view's own. `backdrop` is given the limits, and draws across them.
+    Both axes have `one_scale` wherever distance matters.
     """
     plane, dataset = plane or view.plane, view.dataset
     at, labels = plane.coordinates, dataset.labels[rows] if groups is None else groups
@@ -54,7 +55,6 @@ def scatter(
     subjects = [*(each.row for each in marks), *(solid.rows if solid else ())]
     if view.zoomed and subjects:
         limits = plane.limits_around(at[subjects], margin=0.6 if marks else 0.1)
-    behind = [*(backdrop(*limits) if backdrop else ()), *behind]
 
     flat = plane.width == 1
 
@@ -73,6 +73,7 @@ def scatter(
         looks = map(_look, labels.tolist(), lit.tolist())
         samples = [mark(row, *look) for row, look in zip(rows.tolist(), looks, strict=True)]
         numbers = [mark(row, str(row), "muted", lift=1) for row in rows.tolist()]
+        numbers = numbers if flat else [each._replace(kind="text") for each in numbers]
         series = [*behind, *picked[:1], *samples, *numbers, *picked[1:], *above]
     else:
         faded = cloud("cells", False) if solid else []
@@ -88,8 +89,10 @@ def scatter(
     whole = numbered and bool((at == at.round()).all())
     if flat:
         series.insert(0, Series("line", limits[0], [0, 0], "faint", "─"))
-    chart = Chart("", x_name, y_name, series, *limits, whole_x=whole, whole_y=whole, flat=flat)
-    key = [each for each in (*picked, *behind, *above, *legend) if each.label]
+    across = [each._replace(x=[], y=[]) for each in backdrop(*limits)] if backdrop else []
+    chart = Chart(dataset.name, x_name, y_name, [*across, *series], *limits, whole, whole, flat)
+    chart = chart._replace(one_scale=one_scale, backdrop=backdrop)
+    key = [each for each in (*picked, *across, *behind, *above, *legend) if each.label]
     title = (
         f"↑ {shortened(y_name, max(14, 28 - len(x_name)))}  " * (plane.width > 1)
         + f"→ {shortened(x_name, max(14, 28 - len(y_name)))}"
@@ -102,10 +105,7 @@ def scatter(
 
 
 def _look(label: int, solid: bool) -> tuple[str, str]:
-    if label < 0:
-        return "○", "muted"
-    shape, role = class_shape(label), class_role(label)
-    return (shape, role) if solid else (shape.translate(HOLLOW), FADED + role)
+    return ("○", "muted") if label < 0 else class_look(label, solid)
 
 
 def _axis_names(plane: Plane) -> tuple[str, str]:

@@ -54,7 +54,7 @@ def picture(case: Case, focus: int) -> Chart | None:
     for row, code in enumerate(case.codes.tolist()):
         series += [
             mark(row, class_shape(code), class_role(code), 0),
-            mark(row, str(row % 10), "muted", 1),
+            mark(row, str(row % 10), "muted", 1)._replace(kind="marks" if flat else "text"),
         ]
     series += [
         Series("points", [], [], class_role(code), class_shape(code), f"label {label}")
@@ -67,6 +67,5 @@ def picture(case: Case, focus: int) -> Chart | None:
     limits = zip((low - pad).tolist(), (high + pad).tolist(), strict=True)
     names, whole = [f"feature {column}" for column in used.tolist()], bool((at % 1 == 0).all())
     y_name = "" if flat else names[1]
-    return Chart(
-        "The case", names[0], y_name, series, next(limits), next(limits), whole, whole, flat
-    )
+    chart = Chart("The case", names[0], y_name, series, next(limits), next(limits), whole, whole)
+    return chart._replace(flat=flat, one_scale=True)

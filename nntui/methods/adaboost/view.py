@@ -91,7 +91,7 @@ class AdaBoostView(TwoClassView[Ensemble]):
         behind, above = ([], lines) if len(self.rows) > CROWD else (lines, [])
         heavy = self.rows[self.weights.after > HEAVY / len(self.rows)]
         solid = Solid(heavy, "heavy") if len(heavy) and "weights" not in self.hidden else None
-        return scatter(self, self.rows, (), behind, above, None, plane, backdrop, solid)
+        return scatter(self, self.rows, (), behind, above, None, plane, backdrop, solid, False)
 
     def table(self) -> Panel:
         wrong, before, after, heaviest = self.weights

@@ -22,9 +22,8 @@ def error_against_epsilon(run: ConformalRun) -> Chart:
     epsilons = checked.epsilons
     low, high = chance_band(epsilons, len(run.split.train), len(run.split.test))
     series = [
-        Series("line", epsilons, low, "faint", "░", "chance"),
-        Series("line", epsilons, high, "faint", "░"),
-        Series("line", [0, 1], [0, 1], "muted", "·", "ε"),
+        Series("band", epsilons, [low, high], "faint", "░", "chance"),
+        Series("line", [0, 1], [0, 1], "muted", label="ε"),
         Series("line", epsilons, checked.error_rate, label="error rate"),
     ]
     return Chart(run.dataset.name, "ε", "error rate of the sets", series, (0, 1), (0, 1))
@@ -44,7 +43,7 @@ def online_check(run: ConformalRun, shuffled: bool = True) -> Chart:
     errors, count = studies.online_errors(run, shuffled), len(run.dataset)
     epsilon = run.settings.epsilon
     series = [
-        Series("line", [0, count], [0, epsilon * count], "muted", "·", f"slope {brief(epsilon)}"),
+        Series("line", [0, count], [0, epsilon * count], "muted", "", f"slope {brief(epsilon)}"),
         Series("line", np.arange(1, count + 1), errors, label="errors"),
     ]
     title = f"{run.dataset.name}: {errors[-1]} errors in {count}"
@@ -139,7 +138,7 @@ def pages(runs: Runs) -> list[Page]:
     online = charts(
         online_check,
         "The samples arrive in random order, each predicted from those before it. The errors "
-        "should climb along the dotted line, whose slope is ε, or stay under it.",
+        "should climb along the straight line, whose slope is ε, or stay under it.",
     )
     sets = charts(
         set_sizes,

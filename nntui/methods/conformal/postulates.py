@@ -6,8 +6,9 @@ from nntui.engine.conformal.explanation import Postulate
 from nntui.methods.conformal import wording
 from nntui.methods.conformal.step import WORKING, ConformalStep
 from nntui.methods.shared.neighbours import coordinates
+from nntui.plots.cells import EIGHTHS
 from nntui.text import counted, number
-from nntui.views.lines import BLOCKS, Piece, badge, bar, clickable, line, name_of, wrap
+from nntui.views.lines import Piece, badge, bar, clickable, line, name_of, wrap
 from nntui.views.panel import Body, Grid, Panel, Prose
 
 ALL_SCORES = 12  # up to this many training samples, every score is listed
@@ -76,7 +77,7 @@ def _strip(view: ConformalStep, width: int) -> Text:
     tallest = max(1, *low, *high)
 
     def bars(counts: list[int]) -> str:
-        return "".join(BLOCKS[7 * count // tallest] if count else " " for count in counts)
+        return "".join(EIGHTHS[7 * count // tallest] if count else " " for count in counts)
 
     return line(
         ("strange ", "muted"),

@@ -140,7 +140,7 @@ class TwoClassView(View, Generic[Model]):
                 series.append(Series("line", *ends, role, label=label * bool(len(ends[0]))))
             return series
 
-        panel = scatter(self, self.rows, marks, plane=plane, backdrop=backdrop, solid=solid)
+        panel = scatter(self, self.rows, marks, (), (), None, plane, backdrop, solid, flat)
         return panel if flat else panel._replace(note=f"score from all {self.plane.width} features")
 
 

@@ -1,0 +1,76 @@
+"""Where a stepper's panels go. Text gets the lines that it needs, and the picture all the rest."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+BORDER, PADDING = 2, 2  # lines and columns of a box; more columns inside it
+LEAST_PLOT, LEAST_CHART, LEAST_LIST = 30, 9, 5
+WIDE_TEXT = 72  # columns, more than any line of working needs
+
+Lines = Callable[[str, int], int]  # what a slot needs, given the width of its text
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+    framed: bool = True
+
+
+def arrange(
+    lines: Lines, width: int, height: int, text_width: int, swapped: bool = False
+) -> dict[str, Box]:
+    """`text_width` is the least that the working can be laid out in.
+
+    Where only one of the two fits, `swapped` shows the detail in place of the working.
+    """
+    least = text_width + BORDER + PADDING
+    beside = width - least >= LEAST_PLOT
+    right = max(least, min(WIDE_TEXT, width // 2 - 6)) if beside else width // 2
+    left, inner = width - right, (right if beside else width) - BORDER - PADDING
+    if beside and height >= 30:
+        needs = {slot: lines(slot, inner) + BORDER for slot in ("working", "outcome")}
+        return {"plot": Box(0, 0, left, height), **_column(lines, needs, left, right, height)}
+
+    slot = "detail" if swapped else "working"
+    foot = min(lines("outcome", width - PADDING), 3 + (height >= 30))
+    # The working's height serves for both, so that swapping moves nothing else.
+    middle = min(lines("working", inner) + BORDER, height - foot - LEAST_LIST)
+    middle = max(middle, LEAST_LIST + 2)
+    top = height - foot - middle
+    return {
+        "plot": Box(0, 0, left, top + middle * beside),
+        "table": Box(left, 0, right, top),
+        slot: Box(left, top, right, middle) if beside else Box(0, top, width, middle),
+        "outcome": Box(0, top + middle, width, foot, framed=False),
+    }
+
+
+def _column(lines: Lines, fixed: dict[str, int], x: int, width: int, height: int) -> dict[str, Box]:
+    """The lists share what the `fixed` panels leave, and the trend takes any room to spare."""
+    wanted = [lines(slot, width - BORDER - PADDING) + BORDER for slot in ("table", "detail")]
+    room = height - sum(fixed.values())
+    if room < 2 * LEAST_LIST:
+        fixed["working"] += room - 2 * LEAST_LIST
+        room = 2 * LEAST_LIST
+    with_trend = room - sum(min(each, LEAST_CHART) for each in wanted) >= LEAST_CHART
+    table, detail = _shared(wanted, room - LEAST_CHART * with_trend)
+    spare = room - table - detail
+    heights = {
+        "table": table + spare * (not with_trend),
+        "working": fixed["working"],
+        "detail": detail,
+        "outcome": fixed["outcome"],
+        **({"trend": spare} if with_trend else {}),
+    }
+    boxes, y = {}, 0
+    for slot, size in heights.items():
+        boxes[slot], y = Box(x, y, width, size), y + size
+    return boxes
+
+
+def _shared(wanted: Sequence[int], room: int) -> tuple[int, int]:
+    """Half each, and either may have what the other does not need."""
+    first = min(wanted[0], max(room - room // 2, room - wanted[1]))
+    return first, min(wanted[1], room - first)

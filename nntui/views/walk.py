@@ -1,0 +1,42 @@
+"""A walk through one step: its working, revealed a stage at a time."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from rich.text import Text
+
+from nntui.views.lines import clickable, line, wrap
+from nntui.views.panel import Body, Panel, Part, lines_of
+
+
+class Slide(NamedTuple):
+    sentence: Text | str
+    picture: Panel
+    detail: Sequence[Part] = ()  # listed under the stage's name while it is the present one
+
+
+class Stage(NamedTuple):
+    name: str
+    found: Text | str  # its result in a few words, which stays on the screen after it
+    slide: Callable[[], Slide]
+    on_focus: bool = False  # whether it depends on what ↑ and ↓ choose
+
+
+def stages_panel(stages: Sequence[Stage], at: int, detail: Sequence[Part]) -> Panel:
+    """What each stage so far has found. Those to come show only their names."""
+
+    def draw(width: int, height: int) -> Body:
+        extra = [line("   ", row) for part in detail for row in lines_of(part, width - 3)]
+        column = max(len(each.name) for each in stages) + 5
+        entries = []
+        for index, stage in enumerate(stages):
+            role = "key" if index == at else "muted" if index < at else "faint"
+            name = line((f"{index + 1:>2} {stage.name}".ljust(column), role))
+            first, *rest = wrap(stage.found if index <= at else "", width - column)
+            rows = [clickable(line(name, first), f"stage({index})")]
+            entries.append(rows + [line(" " * column, row) for row in rest])
+        entries[at] += extra[: max(height - sum(map(len, entries)), 0)]
+        gap = [line()] * (sum(map(len, entries)) + len(stages) - 1 <= height)
+        return [row for rows in entries for row in (*rows, *gap)][: -len(gap) or None]
+
+    return Panel("So far", draw)
