@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from nntui import datasets
-from nntui.cli import output
+from nntui.cli import output, typed_points
 from nntui.datasets import Dataset
 from nntui.datasets.read_options import DECIMAL_MARKS, DETECT, SEPARATORS, FileProblems, ReadOptions
 from nntui.errors import InputError
@@ -47,6 +47,7 @@ def parameters(method: Method) -> list[click.Parameter]:
             f"[default: {' and '.join(method.datasets)}]",
         ),
         *[output.assignment_option] * (method.name == MAIN),
+        typed_points.option(method),
         *_reading_options(),
         click.Option(
             ["--sample"], type=int, metavar="N", help="Open the app at this step, from 1."
@@ -122,10 +123,13 @@ def start(method: Method, **given: Any) -> None:
     if not given["report"]:
         output.require_terminal("use --report to print the results instead")
     try:
-        request = Request(method, _load(method, sources, given), settings)
+        loaded = typed_points.applied(method, _load(method, sources, given), given, every_seed)
     except FileProblems as found:
         output.remark(_explanation(method, found))
         raise click.exceptions.Exit(2) from None
+    request = Request(method, loaded, settings)
+    if loaded[0].typed_points and layout.format == "csv":  # the points are all its results
+        layout = layout._replace(samples=True)
     if given["report"]:
         if layout.format == "csv":  # it has no place for them
             output.remark(note for dataset in request.datasets for note in dataset.notes)
@@ -187,7 +191,8 @@ def _other_words() -> list[str]:
         value = context.params.get(each.name or "")
         if each.name not in reading and value is not None and value is not False:
             name = max(each.opts, key=len)
-            words += [name] if value is True else [name, str(value)]
+            for one in value if isinstance(value, tuple) else [value]:
+                words += [name] if one is True else [name, str(one)]
     return words
 
 

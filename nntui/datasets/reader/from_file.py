@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nntui.datasets.bundled import BUNDLED
-from nntui.datasets.dataset import Classes, Dataset
+from nntui.datasets.dataset import Classes, Column, Dataset
 from nntui.datasets.read_options import ReadOptions
 from nntui.datasets.reader import one_hot
 from nntui.datasets.reader.cells import is_number
@@ -19,6 +19,7 @@ from nntui.datasets.reader.label_column import LABEL_NAMES
 from nntui.datasets.reader.label_file import labelled_outline
 from nntui.datasets.reader.labels import canonical, classes_of
 from nntui.datasets.reader.notes import notes_on
+from nntui.datasets.reader.sandbox_file import vouched_for, with_saved_point
 from nntui.datasets.reader.tables import RawTable
 from nntui.datasets.reader.values import read_values
 from nntui.errors import Remedy
@@ -33,6 +34,7 @@ class Reading(NamedTuple):
 
 def read_dataset(table: RawTable, options: ReadOptions, skipped: Collection[Place] = ()) -> Reading:
     """Raises the first problem that it meets."""
+    given, options = options, vouched_for(table, options)
     outline = labelled_outline(table, options.labels, options)
     roles = roles_of(outline, options)
     one_hot.require_numbers(outline, roles)
@@ -53,12 +55,14 @@ def read_dataset(table: RawTable, options: ReadOptions, skipped: Collection[Plac
             Remedy("--keep-column"),
         )
     source, levels = _source(table.path), one_hot.levels_of(outline, roles, values)
+    names = outline.names()
     dataset = Dataset(
         printable(source if Path(source).name.lower() in BUNDLED else Path(source).name),
         one_hot.encoded(values, roles.features, levels),
         Classes(labels, tuple(classes), tuple(classes)),
         feature_names=one_hot.feature_names(outline, roles.features, levels),
-        arguments=("--dataset", source, *options.arguments()),
+        arguments=("--dataset", source, *given.arguments()),
+        file_columns=tuple(Column(names[c], tuple(levels.get(c, ()))) for c in roles.features),
     )
     if options.header is None and not (table.has_header or outline.label_file):
         _confirm_first_row(outline, roles, dataset)
@@ -66,7 +70,7 @@ def read_dataset(table: RawTable, options: ReadOptions, skipped: Collection[Plac
     if options.test_dataset is not None:
         options = replace(options, decimal=options.decimal or values.decimal)
         dataset = with_test_set(dataset, outline, roles, levels, options, skipped)
-    return Reading(outline, roles, dataset)
+    return Reading(outline, roles, with_saved_point(dataset, table))
 
 
 def _source(path: Path) -> str:

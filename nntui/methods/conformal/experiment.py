@@ -49,6 +49,7 @@ class ConformalRun(Run):
 
     @cached_property
     def truth(self) -> Ints:
+        self.dataset.require_true_labels()
         return self.dataset.labels[self.split.test]
 
     def vote(self, k: int) -> Vote:

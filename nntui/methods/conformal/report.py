@@ -19,7 +19,7 @@ from nntui.report.blocks import (
     decimal,
     fraction,
 )
-from nntui.report.common import sample_records, settings_line
+from nntui.report.common import page, sample_records, settings_line
 from nntui.report.summary import Record
 from nntui.runs import BIRTHDAYS
 from nntui.text import brief, listing, number, percent
@@ -29,6 +29,10 @@ Runs = Sequence[ConformalRun]
 
 
 def fields(run: ConformalRun) -> Record:
+    if run.dataset.typed_points:
+        from nntui.methods.conformal import typed_report
+
+        return typed_report.fields(run)
     errors, _, false_p = run.final
     with_1, with_3 = run.errors_with(1), run.errors_with(3)
     checked = validity_of(run, _epsilons(run))
@@ -53,12 +57,20 @@ def fields(run: ConformalRun) -> Record:
 
 
 def samples(run: ConformalRun) -> list[Record]:
+    if run.dataset.typed_points:
+        from nntui.methods.conformal import typed_report
+
+        return typed_report.records(run, flat=True)
     records = sample_records(run, run.split.test.tolist(), run.predicted.tolist())
     p_values = run.predictions.p_values.tolist()
     return [record | {"p_values": row} for record, row in zip(records, p_values, strict=True)]
 
 
 def pages(runs: Runs) -> list[Page]:
+    if runs[0].dataset.typed_points:
+        from nntui.methods.conformal import typed_report
+
+        return [page("Points", runs, typed_report.blocks, plots=False)]
     first = Page("Numbers", lambda: _numbers(runs) + _validity_table(runs), plots=False)
     return [first, *charts.pages(runs)]
 

@@ -5,11 +5,13 @@ from copy import copy
 import numpy as np
 from rich.text import Text
 
+from nntui.engine.conformal.explanation import Postulate
 from nntui.methods.conformal import wording
 from nntui.methods.conformal.overviews import OVERVIEWS
 from nntui.methods.conformal.postulates import changes_panel, working_panel
 from nntui.methods.conformal.step import WORKING, ConformalStep
 from nntui.methods.shared.neighbours import neighbours_panel
+from nntui.methods.shared.typed_panels import typed_outcome, typed_so_far
 from nntui.plots.chart import Chart, Series, class_role
 from nntui.report.blocks import decimal, fraction, fraction_first
 from nntui.text import brief
@@ -47,7 +49,7 @@ class ConformalView(ConformalStep):
 
     def jumps(self) -> tuple[Jump, Jump]:
         return (
-            Jump("error", self.run.mistakes.tolist()),
+            Jump("error", [] if self.dataset.typed_points else self.run.mistakes.tolist()),
             Jump("∞, 0/0 or tie", self.run.special_cases.tolist()),
         )
 
@@ -86,7 +88,16 @@ class ConformalView(ConformalStep):
             "" if "set" in self.hidden else f"  {meaning}",
         )
 
+    @property
+    def chosen(self) -> Postulate:
+        if self.label is None and self.dataset.typed_points:
+            return self.explanation.postulates[int(self.run.predicted[self.position])]
+        return super().chosen
+
     def outcome(self) -> Panel:
+        if self.dataset.typed_points:
+            certainty = line(wording.certainty(self.explanation))
+            return typed_outcome(self, [self.prediction_set(), certainty])
         run, at = self.run, self.position
         truth, so_far = int(run.truth[at]), run.after(at + 1)
         right = run.predicted[at] == truth
@@ -122,6 +133,8 @@ class ConformalView(ConformalStep):
         return Panel("Outcome", draw)
 
     def trend(self) -> Panel:
+        if self.dataset.typed_points:
+            return typed_so_far(self, self.run.predicted)
         seen = self.position + 1
         steps, averages = np.arange(1, seen + 1), self.run.predictions.running_false_p_values[:seen]
         series = [

@@ -37,10 +37,12 @@ class KnnRun(Run):
 
     @property
     def accuracy(self) -> Share:
+        self.dataset.require_true_labels()
         return knn.mean_accuracy(self.trials)
 
     @cached_property
     def accuracies(self) -> Floats:
+        self.dataset.require_true_labels()
         return np.array([trial.accuracy.value for trial in self.trials])
 
     def accuracy_so_far(self, epoch: int, count: int) -> Share:
@@ -52,6 +54,7 @@ class KnnRun(Run):
     @cached_property
     def right(self) -> Bools:
         """Shape (trials, test samples)."""
+        self.dataset.require_true_labels()
         labels = self.dataset.labels
         return np.array([each.predicted == labels[each.split.test] for each in self.trials])
 

@@ -26,6 +26,10 @@ QUICK_ROWS_SPLIT, MOST_FEATURES = 100_000, 8
 
 
 def fields(run: KnnRun) -> Record:
+    if run.dataset.typed_points:
+        from nntui.methods.knn import typed_report
+
+        return typed_report.fields(run)
     train, test = run.trials[0].split
     return {
         "n_train": len(train),
@@ -36,6 +40,10 @@ def fields(run: KnnRun) -> Record:
 
 
 def samples(run: KnnRun) -> list[Record]:
+    if run.dataset.typed_points:
+        from nntui.methods.knn import typed_report
+
+        return typed_report.records(run, flat=True)
     return [
         {"epoch": epoch, **record}
         for epoch, trial in enumerate(run.trials, start=1)
@@ -57,6 +65,11 @@ def accuracy_chart(title: str, run: KnnRun, epochs: int | None = None) -> Chart:
 
 
 def pages(runs: Sequence[KnnRun]) -> list[Page]:
+    if runs[0].dataset.typed_points:
+        from nntui.methods.knn import typed_report
+
+        return [page("Points", runs, typed_report.blocks, plots=False)]
+
     def charts() -> list[Block]:
         caption = "The method is the same each time: only the luck of the split differs."
         return [Charts([accuracy_chart(run.dataset.name, run) for run in runs], caption)]

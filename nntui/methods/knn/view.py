@@ -10,6 +10,7 @@ from nntui.errors import InputError
 from nntui.methods.knn.experiment import KnnRun, Neighbourhood, ScaledTrial
 from nntui.methods.knn.report import accuracy_chart
 from nntui.methods.shared.neighbours import LISTED, neighbours_panel
+from nntui.methods.shared.typed_panels import typed_outcome, typed_so_far
 from nntui.report.blocks import fraction_first
 from nntui.text import brief, counted, number, percent, shortened
 from nntui.views.base import Jump, View
@@ -39,13 +40,13 @@ class KnnView(View):
         super().__init__(run)
         self.k, self.scale = run.settings.k, run.settings.scale
         self.other_scale = "minmax" if self.scale == "none" else "none"
-        self.size: int = run.right.shape[1]
+        self.size = len(run.trials[0].split.test)
         self.epoch = -1
         self.go_to(0)
 
     @property
     def count(self) -> int:
-        return self.run.right.size
+        return self.size * len(self.run.trials)
 
     def go_to(self, position: int) -> None:
         super().go_to(position)
@@ -73,8 +74,9 @@ class KnnView(View):
         return f"{self.k}-NN · epoch {self.epoch + 1} of {len(self.run.trials)}"
 
     def jumps(self) -> tuple[Jump, Jump]:
+        errors = [] if self.dataset.typed_points else np.flatnonzero(~self.run.right).tolist()
         return (
-            Jump("error", np.flatnonzero(~self.run.right).tolist()),
+            Jump("error", errors),
             Jump("epoch's end", range(self.size - 1, self.count, self.size)),
         )
 
@@ -165,6 +167,9 @@ class KnnView(View):
         return (self.position + 1) // self.size
 
     def outcome(self) -> Panel:
+        if self.dataset.typed_points:
+            winner = badge(self.dataset, self.trial.predicted[self.sample])
+            return typed_outcome(self, [line((f"{self.k}-NN predicts  ", "muted"), winner)])
         right, done = bool(self.run.right[self.epoch, self.sample]), self.epochs_done
         truth = badge(self.dataset, self.dataset.labels[self.row])
         judged = verdict(right, f"{self.k}-NN is {'right' if right else 'wrong'}")
@@ -181,4 +186,6 @@ class KnnView(View):
         return Panel("Outcome", lines)
 
     def trend(self) -> Panel:
+        if self.dataset.typed_points:
+            return typed_so_far(self, self.trial.predicted)
         return chart_panel(accuracy_chart("Accuracy of each epoch", self.run, self.epochs_done))
