@@ -1,5 +1,6 @@
 """The sandbox's canvas: points on shaded regions, with a linear map between cells and places."""
 
+import math
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
@@ -10,44 +11,56 @@ from rich.text import Text
 from nntui.engine.arrays import Floats
 from nntui.plots.axes import Axis, round_ticks
 from nntui.plots.chart import class_role, class_shape
+from nntui.sandbox.axes import Axes, axes_around
 from nntui.sandbox.sketch import EMPTY, MANY, Point, Sketch
 from nntui.views.lines import line
 
 Cell = tuple[int, int]  # column and line within the panel
 # Small copies of the classes' shapes, so that the regions can be told apart without colour.
 SHADES = "·▫▵⋄▿˖"
-MARGIN = 6
+MARGINS = range(4, 24)  # for the labels of the ticks
 
 
 @lru_cache(maxsize=8)
 def stops(axis: Axis) -> Floats:
     """Round values at least a cell apart: where the keys and the mouse put a point."""
     return np.array(
-        [round(float(value), 12) + 0.0 for value in round_ticks((axis.low, axis.high), axis.cells)]
+        [float(f"{value:.13g}") for value in round_ticks((axis.low, axis.high), axis.cells)]
     )
 
 
 class Canvas(NamedTuple):
-    x: Axis
-    y: Axis
+    axes: Axes
+    margin: int
 
     @staticmethod
     def of(sketch: Sketch, width: int, height: int) -> "Canvas":
-        (left, bottom), (right, top) = sketch.corners
-        return Canvas(
-            Axis(left, right, max(width - MARGIN, 4)), Axis(bottom, top, max(height - 1, 4))
-        )
+        """It stays still while points move within it, and widens if a resize would lose one."""
+        canvas = _canvas(sketch.corners, width, height)
+        places = np.array([*sketch.places, sketch.test]).T
+        for axis, values in zip((canvas.x, canvas.y), places, strict=True):
+            if not np.isin(axis.cell(values), range(axis.cells)).all():
+                return _canvas(sketch.widened().corners, width, height)
+        return canvas
+
+    @property
+    def x(self) -> Axis:
+        return self.axes.x
+
+    @property
+    def y(self) -> Axis:
+        return self.axes.y
 
     def cells(self, places: list[Point]) -> list[Cell]:
         across, up = np.reshape(places, (-1, 2)).T
-        columns, rows = self.x.cell(across) + MARGIN, self.y.cells - 1 - self.y.cell(up)
+        columns, rows = self.x.cell(across) + self.margin, self.y.cells - 1 - self.y.cell(up)
         return list(zip(columns.tolist(), rows.tolist(), strict=True))
 
     def place(self, cell: Cell) -> Point:
         def nearest(axis: Axis, index: int) -> float:
             return float(stops(axis)[np.abs(axis.position(stops(axis)) - index).argmin()])
 
-        return nearest(self.x, cell[0] - MARGIN), nearest(self.y, self.y.cells - 1 - cell[1])
+        return nearest(self.x, cell[0] - self.margin), nearest(self.y, self.y.cells - 1 - cell[1])
 
     def stepped(self, place: Point, across: int, up: int) -> Point:
         def following(axis: Axis, value: float, by: int) -> float:
@@ -58,7 +71,7 @@ class Canvas(NamedTuple):
 
     def centres(self) -> Floats:
         """The place of every cell, line by line from the top."""
-        across, up = (np.linspace(axis.low, axis.high, axis.cells) for axis in self)
+        across, up = (np.linspace(axis.low, axis.high, axis.cells) for axis in (self.x, self.y))
         return np.column_stack([grid.ravel() for grid in np.meshgrid(across, up[::-1])])
 
     def lines(
@@ -77,23 +90,33 @@ class Canvas(NamedTuple):
             drawn.append((selected, drawn[selected][1], "highlight"))
         for at, glyph, role in drawn:
             column, row = cells[at]
-            grid[row][column - MARGIN] = glyph, role
-        y_ticks = round_ticks((self.y.low, self.y.high), min(self.y.cells // 2 + 1, 9))
+            grid[row][column - self.margin] = glyph, role
+        y_ticks = self.axes.ticks(self.y)
         at_row = {self.cells([(0, value)])[0][1]: text for value, text in y_ticks.items()}
         lines = []
         for row, entries in enumerate(grid):
             runs = groupby(entries, key=lambda span: span[1])
             merged = (("".join(glyph for glyph, _ in run), role) for role, run in runs)
-            lines.append(
-                line((at_row.get(row, "")[: MARGIN - 1].rjust(MARGIN - 1) + " ", "muted"), *merged)
-            )
+            lines.append(line((at_row.get(row, "").rjust(self.margin - 1) + " ", "muted"), *merged))
         return [*lines, line((self._x_ticks(), "muted"))]
 
     def _x_ticks(self) -> str:
-        text = ""
-        for value, label in round_ticks((self.x.low, self.x.high), self.x.cells // 7).items():
-            column = min(
-                self.cells([(value, 0)])[0][0] - len(label) // 2, MARGIN + self.x.cells - len(label)
-            )
-            text = text.ljust(column) + label if column > len(text) else text
+        """Crowded labels are thinned out evenly. One that would overhang is dropped."""
+        ticks, text = self.axes.ticks(self.x), ""
+        apart = self.axes.step * (self.x.cells - 1) / (self.x.high - self.x.low)
+        every = math.ceil((max(map(len, ticks.values()), default=0) + 2) / round(apart))
+        for value, label in ticks.items():
+            column = self.cells([(value, 0)])[0][0] - len(label) // 2
+            inside = 0 <= column <= self.margin + self.x.cells - len(label)
+            if inside and round(value / self.axes.step) % every == 0:
+                text = text.ljust(column) + label
         return text
+
+
+@lru_cache(maxsize=8)
+def _canvas(corners: tuple[Point, Point], width: int, height: int) -> Canvas:
+    for margin in MARGINS:
+        axes = axes_around(*corners, max(width - margin, 4), max(height - 1, 4))
+        if all(len(label) < margin for label in axes.ticks(axes.y).values()):
+            break
+    return Canvas(axes, margin)

@@ -8,21 +8,22 @@ import numpy as np
 
 from nntui.datasets import Dataset, ReadOptions, load
 from nntui.datasets.dataset import Classes
+from nntui.datasets.reader.sandbox_file import HEADER, comment_for
 from nntui.datasets.reader.tables import read_cells
+from nntui.datasets.typed_points import with_points
 from nntui.engine.arrays import Floats, Ints
 from nntui.engine.conformal import full
 from nntui.engine.conformal.predictions import prediction_sets
 from nntui.engine.distances import Points
 from nntui.engine.neighbours import find_neighbours
-from nntui.engine.splits import Split
 from nntui.engine.voting import Vote
 from nntui.errors import InputError
 from nntui.methods.conformal.experiment import ConformalRun, run
 from nntui.methods.conformal.settings import ConformalSettings
+from nntui.report.data import as_csv
 
 Point = tuple[float, float]
 NAMES = tuple("ABCDEF")
-HEADER = ("x1", "x2", "label")
 MOST_POINTS = 1000
 EMPTY, MANY = -1, -2  # the shading where the set does not hold exactly one label
 
@@ -33,7 +34,7 @@ class Sketch:
     labels: tuple[int, ...] = ()
     test: Point = (10, 4)
     names: tuple[str, ...] = NAMES
-    corners: tuple[Point, Point] = ((0, 0), (20, 8))
+    corners: tuple[Point, Point] = ((0, 0), (20, 8))  # the canvas shows at least this much
 
     def place(self, point: int | None) -> Point:
         """None is the test point."""
@@ -68,17 +69,31 @@ class Sketch:
         rows = zip(self.places, self.labels, strict=True)
         return [dict(zip(HEADER, (*place, self.names[k]), strict=True)) for place, k in rows]
 
+    def as_file(self) -> str:
+        return as_csv(self.records()) + comment_for(self.test)
+
+    def widened(self) -> "Sketch":
+        """With corners that also take in every point."""
+        places = np.array([*self.corners, *self.places, self.test])
+        return self._between(places.min(axis=0), places.max(axis=0))
+
+    def fitted(self) -> "Sketch":
+        """With corners just outside the points."""
+        places = np.array([*self.places, self.test])
+        low, high = places.min(axis=0), places.max(axis=0)
+        pad = max(0.05 * (high - low).max() or 1.0, 1e-9 * np.abs(places).max())
+        return self._between(low - pad, high + pad)
+
+    def _between(self, low: Floats, high: Floats) -> "Sketch":
+        (left, bottom), (right, top) = low.tolist(), high.tolist()
+        return replace(self, corners=((left, bottom), (right, top)))
+
     def run(self, settings: ConformalSettings) -> ConformalRun:
-        """The test point has no true label; the one that it is given here is never shown."""
-        count, names = len(self.places), self.names[: max(self.labels) + 1]
-        dataset = Dataset(
-            "sandbox",
-            np.array([*self.places, self.test], dtype=np.float64),
-            Classes(np.array([*self.labels, 0]), names, names),
-            HEADER[:2],
-            split=Split(np.arange(count), np.array([count])),
-        )
-        return run(dataset, replace(settings, k=min(settings.k, count)))
+        names = self.names[: max(self.labels) + 1]
+        places = np.array(self.places, dtype=np.float64)
+        drawn = Dataset("sandbox", places, Classes(np.array(self.labels), names, names), HEADER[:2])
+        k = min(settings.k, len(drawn))
+        return run(with_points(drawn, [self.test]), replace(settings, k=k))
 
 
 def regions(base: ConformalRun, places: Floats, sets: bool) -> Ints:
@@ -112,14 +127,15 @@ def sketch_of(dataset: Dataset) -> Sketch:
         tuple(names.index(dataset.class_names[label]) for label in dataset.labels),
         names=names[: len(NAMES)],
     )
-    low, high = dataset.features.min(axis=0), dataset.features.max(axis=0)
-    fits = (low >= sketch.corners[0]).all() and (high <= sketch.corners[1]).all()
-    if fits and not (dataset.features * 10 % 1).any():
-        return sketch
-    pad = np.maximum(0.05 * (high - low), 1e-9 * np.abs(high)) + (high == low)
-    (left, bottom), (right, top) = (low - pad).tolist(), (high + pad).tolist()
+    # Without a saved ◎, the points alone decide what is shown.
+    x, y = map(float, dataset.saved_point or sketch.places[0])
+    placed = replace(sketch, test=(x, y))
+    if placed.widened() == placed and not (np.array([*placed.places, (x, y)]) * 10 % 1).any():
+        return placed if dataset.saved_point else sketch
+    placed = placed.fitted()
+    (left, bottom), (right, top) = placed.corners
     middle = (left + right) / 2, (bottom + top) / 2
-    return replace(sketch, corners=((left, bottom), (right, top)), test=middle)
+    return placed if dataset.saved_point else placed.moved(None, middle)
 
 
 def read_sketch(path: Path) -> Sketch:

@@ -1,18 +1,22 @@
 """The sandbox's state, and its panels: the canvas beside the stepper's own."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from rich.text import Text
 
+from nntui.datasets.dataset import Column, TypedPoint
+from nntui.datasets.reader.sandbox_file import HEADER
+from nntui.datasets.typed_points import cells_of, read_point
 from nntui.errors import InputError
 from nntui.files import write_atomically
 from nntui.methods.conformal.settings import SETTINGS
 from nntui.methods.conformal.view import ConformalView
 from nntui.plots.chart import class_role, class_shape
-from nntui.report.data import as_csv
 from nntui.sandbox.canvas import Canvas, Cell
+from nntui.sandbox.panels import MOST_RANKED, certainty, ranking
 from nntui.sandbox.sketch import Point, Sketch, regions
 from nntui.text import brief, counted, shortened
 from nntui.views.lines import clickable, line
@@ -20,6 +24,7 @@ from nntui.views.panel import Panel, prose
 
 SHADINGS = ("prediction", "set", "nothing")
 MOST_UNDONE = 1000
+COORDINATES = tuple(map(Column, HEADER[:2]))
 
 
 class Sandbox:
@@ -37,7 +42,7 @@ class Sandbox:
 
     @property
     def unsaved(self) -> bool:
-        """Moving ◎ changes nothing that a file would hold."""
+        """◎ is saved too, but moving it is not work that anyone would miss."""
         points = self.sketch.records()
         return bool(points) and all(points != each.records() for each in self._safe)
 
@@ -47,7 +52,7 @@ class Sandbox:
         self._safe.append(sketch)
 
     def save(self, path: Path) -> None:
-        write_atomically(path, as_csv(self.sketch.records()))
+        write_atomically(path, self.sketch.as_file())
         self._safe.append(self.sketch)
 
     def edit(self, sketch: Sketch, continuing: bool = False) -> None:
@@ -86,12 +91,29 @@ class Sandbox:
 
     def paint(self, label: int) -> None:
         """Relabel the selected point, or add one under the test point."""
-        label = min(label, len(self._offered()) - 1)  # a gap would make classes with no points
+        label = self.usable(label)
         self.brush, sketch = label, self.sketch
         if self.selected is None:
             self.edit(sketch.added(sketch.test, label))
         else:
             self.edit(sketch.relabelled(self.selected, label))
+
+    def move_to(self, text: str) -> None:
+        """Put the selected point exactly at typed coordinates."""
+        x, y = map(float, _read(text, COORDINATES))
+        self.edit(self.sketch.moved(self.selected, (x, y)).widened())
+
+    def add_at(self, text: str) -> None:
+        """Coordinates, and then a class unless it is the last one used."""
+        classes = [Column("the class", self._offered())] * (len(cells_of(text)) > 2)
+        x, y, *name = _read(text, [*COORDINATES, *classes])
+        label = self._offered().index(str(name[0])) if name else self.usable(self.brush)
+        self.edit(self.sketch.added((float(x), float(y)), label).widened())
+        self.brush = label
+
+    def usable(self, label: int) -> int:
+        """A gap would make classes with no points."""
+        return min(label, len(self._offered()) - 1)
 
     def delete(self) -> None:
         if self.sketch.places:
@@ -115,12 +137,16 @@ class Sandbox:
             self._selection(), partial(self._canvas_lines, self.sketch, self.selected), note
         )
         if not (view := self.view):
-            blank, why = prose(""), prose("", problem)
-            return {"plot": canvas, "table": blank, "working": why, "detail": why, "outcome": blank}
+            blank = dict.fromkeys(("table", "certainty", "outcome"), prose(""))
+            why = prose("", problem)
+            return blank | {"plot": canvas, "working": why, "detail": why}
         chosen = int(view.run.predicted[0]) if self.label is None else self.label
         view.label = chosen % len(view.dataset.classes)
         panels = {slot: view.panel(slot) for slot in ("table", "working", "detail")}
-        return panels | {"plot": canvas, "outcome": Panel("", view.prediction_set())}
+        if len(self.sketch.places) <= MOST_RANKED:
+            panels["ranking"] = ranking(view)
+        outcome = Panel("", view.prediction_set())
+        return panels | {"plot": canvas, "certainty": certainty(view), "outcome": outcome}
 
     def palette(self) -> Text:
         def entry(label: int, name: str) -> Text:
@@ -164,3 +190,10 @@ class Sandbox:
             shades = regions(self.view.run, canvas.centres(), self.shading == "set")
             self._shaded = key, shades.tolist()
         return self._shaded[1]
+
+
+def _read(text: str, columns: Sequence[Column]) -> TypedPoint:
+    try:
+        return read_point(text, columns)
+    except InputError as error:
+        raise InputError(f"That is not a point: {error}.") from None

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from textual.events import MouseMove
 
-from nntui import ConformalPredictor
+from nntui import ConformalPredictor, datasets
 from nntui.methods.conformal.settings import SETTINGS
-from nntui.report.data import as_csv
 from nntui.sandbox.sketch import EMPTY, MANY, PRESETS, Sketch, read_sketch, regions
 from nntui.sandbox.view import Sandbox
 from nntui.ui.screens.sandbox import SandboxScreen
 from tests.driving import LARGE, SMALL, request_for, using
+from tests.reference import Exact
 
 PAIR = Sketch(((4, 4), (16, 4)), (0, 1))
 
@@ -106,12 +106,17 @@ async def test_saving_asks_before_it_overwrites_and_opens_again(tmp_path):
     [
         Sketch(((3, 2),), (1,)),
         Sketch(tuple((x, 1) for x in range(15)), (0, 2, 2) * 5),
+        Sketch(((1.234, 2), (1.25, -3)), (0, 1), test=(-1 / 3, 1e-7)),
         PRESETS["Two moons"](),
     ],
 )
 def test_any_sketch_survives_its_file(tmp_path, sketch):
-    (path := tmp_path / "points.csv").write_text(as_csv(sketch.records()))
+    (path := tmp_path / "points.csv").write_text(sketch.as_file())
     assert read_sketch(path).records() == sketch.records()
+    assert read_sketch(path).test == sketch.test
+    table = datasets.load(str(path))
+    assert table.features.tolist() == [list(place) for place in sketch.places]
+    assert [table.classes[k] for k in table.labels] == [sketch.names[k] for k in sketch.labels]
 
 
 def test_its_own_columns_are_found_in_any_order(tmp_path):
@@ -123,3 +128,42 @@ async def test_the_drawing_is_still_there_after_leaving():
     async with using(request_for()) as user:
         await user.press("w", "1", "escape", "w")
         assert "29 points" in user.sees
+
+
+@pytest.mark.parametrize("size", [SMALL, (140, 24), (100, 40), LARGE])
+async def test_a_typed_example_with_its_confidence_and_credibility(size):
+    places, labels = [(0, 3), (2, 2), (3, 3), (-1, 1), (-1, -1), (0, 1)], [0, 0, 0, 1, 1, 1]
+    async with using(lambda: SandboxScreen(Sandbox(Sketch())), size) as user:
+        for text in ("0,3", "2 2", "(3; 3,0)", "-1, 1, b", "[-1, -1]", "0,1"):
+            await user.press("a")
+            await user.type(text)
+        await user.press("g")
+        await user.type("0.5, 1.25")
+        await user.press("z")
+        sketch = user.app.screen.sandbox.sketch
+        assert (list(sketch.places), list(sketch.labels)) == (places, labels)
+        below, equal = Exact([*places, (0.5, 1.25)]).ranks(np.array(labels), range(6), [6], 2)
+        second, largest = sorted((below + equal)[0] / 7)
+        assert f"confidence {1 - second:.3f}" in user.sees
+        assert f"credibility {largest:.3f}" in user.sees
+        await user.press("tab", "g")
+        await user.type("-40, 7")
+        assert "Row 5 at (-40, 7)" in user.sees
+
+
+async def test_bad_coordinates_are_explained_and_change_nothing():
+    async with using(lambda: SandboxScreen(Sandbox(PAIR))) as user:
+        await user.press("a")
+        for text, told in (("1", "needs 2: x1 and x2"), ("1,nan", "x2 must"), ("1,1,E", "'E'")):
+            await user.type(text)
+            assert told in user.sees
+        await user.press("escape")
+        assert user.app.screen.sandbox.sketch == PAIR
+
+
+def test_the_ranking_puts_the_test_point_after_its_ties():
+    sandbox = Sandbox(Sketch(((0, 0), (1, 0), (4, 0), (6, 0)), (0, 0, 1, 1), test=(2, 0)))
+    rows = [each.plain.split() for each in sandbox.panels()["ranking"].lines(56, 9)[1:]]
+    # By hand, with ◎ as A: d/s is 2/2 for row 2, 4/2 for row 3, 2/1 for ◎, 3/1 and 4/1.
+    expected = [("2", 1), ("3", 2), ("◎", 2), ("1", 3), ("0", 4)]
+    assert [(row[0], float(row[2])) for row in rows] == expected

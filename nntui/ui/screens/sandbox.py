@@ -7,7 +7,7 @@ from pathlib import Path
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Container, Horizontal
+from textual.containers import Container, Vertical
 
 from nntui.errors import InputError
 from nntui.methods.conformal.settings import ConformalSettings
@@ -36,6 +36,8 @@ class SandboxScreen(BaseScreen):
             Binding(str(k + 1), f"paint({k})", f"Class {k + 1}", show=False)
             for k in range(1, len(NAMES))
         ),
+        Binding("g", "type_place", "Move it to typed coordinates"),
+        Binding("a", "type_point", "Add at typed coordinates"),
         Binding("tab", "select(1)", "Select the next point", priority=True),
         Binding("shift+tab", "select(-1)", "Select the previous point", show=False, priority=True),
         Binding("t", "select_test", "Select the test point"),
@@ -44,6 +46,7 @@ class SandboxScreen(BaseScreen):
         Binding("r,ctrl+y", "undo(True)", "Redo"),
         Binding("l", "move_focus(1)", "Suppose the next label"),
         Binding("enter", "swap", "Swap working and changes"),
+        Binding("z", "fit", "Fit the view to the points"),
         Binding("v", "shade", "Shade by vote or by set"),
         Binding("o", "settings", "Settings: K, distance, ε…"),
         Binding("p", "preset", "Presets"),
@@ -62,11 +65,11 @@ class SandboxScreen(BaseScreen):
         self._dragged_from: Sketch | None = None
 
     def body(self) -> ComposeResult:
-        plot, table, working, detail = (
-            PanelView(id=slot, classes="boxed") for slot in ("plot", "table", "working", "detail")
-        )
-        yield Horizontal(plot, table, id="top")
-        yield Container(working, detail, id="middle")
+        def boxed(*slots: str) -> list[PanelView]:
+            return [PanelView(id=slot, classes="boxed") for slot in slots]
+
+        side = Vertical(*boxed("table", "changes", "ranking", "certainty"), id="side")
+        yield Container(*boxed("plot"), side, *boxed("working", "detail"), id="board")
         yield PanelView(id="outcome")
 
     def on_mount(self) -> None:
@@ -82,13 +85,18 @@ class SandboxScreen(BaseScreen):
             Hint("undo", "undo(False)"),
             Hint("shade", "shade", 1),
             Hint("presets", "preset", 2),
+            Hint("go to", "type_place", 3),
+            Hint("add at", "type_point", 3),
             Hint("settings", "settings", 3),
             Hint("save", "save", 4),
             Hint("open", "open", 5),
         ]
 
     def draw(self) -> None:
-        for slot, panel in self.sandbox.panels().items():
+        panels = self.sandbox.panels()
+        self.set_class("ranking" in panels, "few")
+        # The changes have two places, of which the terminal's size shows one.
+        for slot, panel in (panels | {"changes": panels["detail"]}).items():
             self.panel(slot).show(panel)
         self.set_title(
             line(("Sandbox", "key"), f" · {self.sandbox.heading()}"), self.sandbox.palette()
@@ -148,6 +156,19 @@ class SandboxScreen(BaseScreen):
         with self.complaining():
             self.edited.paint(label)
 
+    def action_type_place(self) -> None:
+        selected = self.sandbox.selected
+        what = "◎" if selected is None else f"row {selected}"
+        text = f"Move {what} to x1, x2, such as 7.5, 4:"
+        self.app.push_screen(Question("Go to", text, lambda typed: self.edited.move_to(typed)))
+
+    def action_type_point(self) -> None:
+        name = self.sandbox.sketch.names[self.sandbox.usable(self.sandbox.brush)]
+        text = (
+            f"Add a point at x1, x2, such as 7.5, 4. Its class is {name}, unless another follows:"
+        )
+        self.app.push_screen(Question("Add", text, lambda typed: self.edited.add_at(typed)))
+
     def action_select(self, by: int) -> None:
         self.edited.select_next(by)
 
@@ -166,6 +187,9 @@ class SandboxScreen(BaseScreen):
 
     def action_swap(self) -> None:
         self.toggle_class("swapped")
+
+    def action_fit(self) -> None:
+        self.edited.edit(self.sandbox.sketch.fitted())
 
     def action_shade(self) -> None:
         self.edited.shading = SHADINGS[(SHADINGS.index(self.sandbox.shading) + 1) % len(SHADINGS)]
@@ -210,7 +234,7 @@ def save_dialog(sandbox: Sandbox, then: Callable[[Path], object]) -> Question:
         sandbox.save(path)
         then(path)
 
-    return Question("Save", "Save the points as:", accept, "sandbox.csv")
+    return Question("Save", "Save the points and ◎ as:", accept, "sandbox.csv")
 
 
 def typed_path(name: str) -> Path:
