@@ -12,6 +12,7 @@ from nntui.datasets.reader.sandbox_file import HEADER
 from nntui.datasets.typed_points import cells_of, read_point
 from nntui.errors import InputError
 from nntui.files import write_atomically
+from nntui.methods.conformal.postulates import ALL_SCORES
 from nntui.methods.conformal.settings import SETTINGS
 from nntui.methods.conformal.view import ConformalView
 from nntui.plots.chart import class_role, class_shape
@@ -147,6 +148,14 @@ class Sandbox:
             panels["ranking"] = ranking(view)
         outcome = Panel("", view.prediction_set())
         return panels | {"plot": canvas, "certainty": certainty(view), "outcome": outcome}
+
+    @property
+    def scores_listed(self) -> int:
+        """In the panel of changes."""
+        count = len(self.sketch.places)
+        if self.view and count > ALL_SCORES:
+            return len(self.view.chosen.rescoring.changed)
+        return count + 1
 
     def palette(self) -> Text:
         def entry(label: int, name: str) -> Text:

@@ -23,6 +23,8 @@ from nntui.ui.widgets.panel import PanelView
 from nntui.views.lines import line
 
 LEFT_BUTTON = 1
+# For the changes. An automatic height would lay the screen out again at every key, which is slow.
+HEIGHTS = (6, 11, 16)
 
 
 class SandboxScreen(BaseScreen):
@@ -98,6 +100,8 @@ class SandboxScreen(BaseScreen):
         # The changes have two places, of which the terminal's size shows one.
         for slot, panel in (panels | {"changes": panels["detail"]}).items():
             self.panel(slot).show(panel)
+        needed = min(self.sandbox.scores_listed + 3, HEIGHTS[-1])  # with the header and the border
+        self.panel("changes").styles.height = min(each for each in HEIGHTS if each >= needed)
         self.set_title(
             line(("Sandbox", "key"), f" · {self.sandbox.heading()}"), self.sandbox.palette()
         )
