@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from nntui import datasets
-from nntui.cli import output, typed_points
+from nntui.cli import output
 from nntui.datasets import Dataset
 from nntui.datasets.read_options import DECIMAL_MARKS, DETECT, SEPARATORS, FileProblems, ReadOptions
 from nntui.errors import InputError
@@ -47,7 +47,14 @@ def parameters(method: Method) -> list[click.Parameter]:
             f"[default: {' and '.join(method.datasets)}]",
         ),
         *[output.assignment_option] * (method.name == MAIN),
-        typed_points.option(method),
+        click.Option(
+            ["--test-point"],
+            multiple=True,
+            metavar="X,Y,…",
+            callback=_unbroken,
+            help="Predict a point, such as 1,-2.5, from all the rows of --dataset. Repeatable. "
+            "For the conformal predictor and knn.",
+        ),
         *_reading_options(),
         click.Option(
             ["--sample"], type=int, metavar="N", help="Open the app at this step, from 1."
@@ -61,6 +68,15 @@ def parameters(method: Method) -> list[click.Parameter]:
         click.Option(["--plots"], is_flag=True, help="Add the plots to a text or Markdown report."),
         output.output_option,
     ]
+
+
+def _unbroken(
+    context: click.Context, parameter: click.Parameter, texts: tuple[str, ...]
+) -> tuple[str, ...]:
+    """The shell cuts `1, 1` at the space, and the rest would be taken for a command."""
+    if any(text.endswith(",") for text in texts):
+        raise InputError("--test-point ends in a comma; write it with no spaces, or in quotes")
+    return texts
 
 
 def _reading_options() -> list[click.Parameter]:
@@ -123,10 +139,14 @@ def start(method: Method, **given: Any) -> None:
     if not given["report"]:
         output.require_terminal("use --report to print the results instead")
     try:
-        loaded = typed_points.applied(method, _load(method, sources, given), given, every_seed)
+        loaded = _load(method, sources, given)
     except FileProblems as found:
         output.remark(_explanation(method, found))
         raise click.exceptions.Exit(2) from None
+    if given["test_point"] or loaded[0].saved_point:
+        from nntui.cli import typed_points
+
+        loaded = typed_points.applied(method, loaded, given, every_seed)
     request = Request(method, loaded, settings)
     if loaded[0].typed_points and layout.format == "csv":  # the points are all its results
         layout = layout._replace(samples=True)

@@ -1,38 +1,17 @@
-"""The option that predicts typed points, and what it cannot go with."""
+"""The points that --test-point gives, and what it cannot go with."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-import click
-
 from nntui.datasets import Dataset
+from nntui.datasets.typed_points import NO_POINT, read_point, with_points
 from nntui.errors import InputError
 from nntui.methods.method import Method
 from nntui.options import flag
 from nntui.text import printable, shortened
 
 PREDICTING = ("conformal", "knn")
-
-
-def option(method: Method) -> click.Option:
-    return click.Option(
-        ["--test-point"],
-        multiple=True,
-        metavar="X,Y,…",
-        hidden=method.name not in PREDICTING,
-        callback=_unbroken,
-        help="Predict a point, such as 1,-2.5, from all the rows of --dataset. Repeatable.",
-    )
-
-
-def _unbroken(
-    context: click.Context, parameter: click.Parameter, texts: tuple[str, ...]
-) -> tuple[str, ...]:
-    """The shell cuts `1, 1` at the space, and the rest would be taken for a command."""
-    if any(text.endswith(",") for text in texts):
-        raise InputError("--test-point ends in a comma; write it with no spaces, or in quotes")
-    return texts
 
 
 def _obstacle(method: Method, given: Mapping[str, Any], every_seed: bool) -> str | None:
@@ -50,10 +29,6 @@ def applied(
 ) -> tuple[Dataset, ...]:
     """With the typed points; or else with a sandbox file's ◎, unless something else is asked."""
     texts, dataset = given["test_point"], loaded[0]
-    if not texts and not dataset.saved_point:
-        return loaded
-    from nntui.datasets.typed_points import NO_POINT, read_point, with_points
-
     obstacle = _obstacle(method, given, every_seed)
     if not texts and dataset.saved_point and given["dataset"] and not obstacle:
         note = f"Its comment gives the test point. --test-point {NO_POINT} splits the rows instead."
