@@ -7,11 +7,9 @@ from typing import Any
 from nntui.datasets import Dataset
 from nntui.datasets.typed_points import NO_POINT, read_point, with_points
 from nntui.errors import InputError
-from nntui.methods.method import Method
+from nntui.methods.method import PREDICTING, Method
 from nntui.options import flag
 from nntui.text import printable, shortened
-
-PREDICTING = ("conformal", "knn")
 
 
 def _obstacle(method: Method, given: Mapping[str, Any], every_seed: bool) -> str | None:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:  # a report never waits for these imports
     from nntui.views.facts import Facts
 
 MAIN = "conformal"  # the method of the plain `nntui` command
+PREDICTING = (MAIN, "knn")  # those that take typed points
 
 OwnSettings = TypeVar("OwnSettings", bound=Settings)
 OwnRun = TypeVar("OwnRun", bound=Run)

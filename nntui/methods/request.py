@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from nntui.datasets.dataset import Dataset
 from nntui.errors import InputError
-from nntui.methods.method import MAIN, Method
+from nntui.methods.method import MAIN, PREDICTING, Method
 from nntui.progress import portion, tracked
 from nntui.report.summary import Layout, write_up
 from nntui.runs import Run, Settings
@@ -22,6 +22,8 @@ class Request:
 
     def run(self, dataset: Dataset) -> Run:
         try:
+            if self.method.name not in PREDICTING:
+                dataset.require_true_labels()
             return self.method.run(dataset, self.settings)
         except InputError as error:
             error.args = (f"{dataset.name}: {error}",)
@@ -52,7 +54,8 @@ class Request:
     def command(self, *extra: str) -> str:
         words = ["nntui"] if self.method.name == MAIN else ["nntui", self.method.name]
         words += self.method.arguments
-        if tuple(dataset.name for dataset in self.datasets) != self.method.datasets:
+        names = tuple(dataset.name for dataset in self.datasets)
+        if names != self.method.datasets or self.datasets[0].typed_points:
             words += [word for dataset in self.datasets for word in dataset.arguments]
         words += [*self.settings.arguments(defaults=self.method.settings), *extra]
         if self.settings.seed == 0 and "--report" not in extra:

@@ -16,8 +16,8 @@ RunOf = TypeVar("RunOf", bound=Run)
 
 
 def settings_line(run: Run, splitting: Sequence[str] = ()) -> Paragraph:
-    """`splitting` names the settings that a test file leaves with nothing to do."""
-    unused = splitting if run.dataset.has_test_file else ()
+    """`splitting` names the settings that a fixed split leaves with nothing to do."""
+    unused = splitting if run.dataset.split else ()
     shown = [
         f"{name.replace('_', '-')}={as_text(value)}"
         for name, value in run.settings.values().items()

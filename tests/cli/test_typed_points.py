@@ -135,6 +135,7 @@ def test_every_format_has_the_points(nntui, method):
     for extra in ([], ["--format", "markdown", "--samples", "--plots"]):
         out = nntui(*words, *extra).out
         assert "(-2, 0.5)" in out and "has no true label" in out
+        assert "test-size" not in out and "epochs" not in out
     (row,) = csv.DictReader(nntui(*words, "--format", "csv").out.splitlines())
     assert (row["point"], row["label"], row["predicted"]) == ("(-2, 0.5)", "", "B")
 
@@ -185,6 +186,7 @@ async def test_the_app_steps_through_them_and_judges_none(nntui, first_screens, 
         "--dataset drawn.csv",
         "--dataset drawn.csv --test-size 0.25",
         "knn --dataset iris --test-point 6,3,5,2",
+        "knn --test-point 14,20,90,600,0.1",
     ],
 )
 async def test_the_command_for_the_view_reproduces_it(nntui, first_screens, result, words):
@@ -194,3 +196,14 @@ async def test_the_command_for_the_view_reproduces_it(nntui, first_screens, resu
         command = user.app.clipboard
     again, first = result(command.removeprefix("nntui")), result(words)
     assert again | {"notes": ""} == first | {"notes": ""}
+
+
+async def test_other_screens_keep_the_points_or_say_why_not(nntui, first_screens):
+    nntui("--dataset", "iris", "--test-point", "6,3,5,2")
+    async with using(first_screens[0]) as user:
+        await user.press("m")
+        assert "have true labels" in user.told
+        await user.press("escape", "a", "down", "enter")
+        assert "5-NN predicts" in user.sees
+        await user.press("a", "end", "enter")
+        assert "typed points have none" in user.told and "5-NN predicts" in user.sees

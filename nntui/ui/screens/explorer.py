@@ -10,7 +10,7 @@ from nntui import datasets
 from nntui.datasets import Dataset
 from nntui.errors import ChoiceNeeded, InputError, Remedy
 from nntui.methods.conformal.view import ConformalView
-from nntui.methods.method import Method
+from nntui.methods.method import PREDICTING, Method
 from nntui.methods.registry import METHODS, method_named
 from nntui.methods.request import Request
 from nntui.runs import BIRTHDAYS, Run, Settings
@@ -233,7 +233,8 @@ class Explorer(Stepper):
 
         def choose(method: Method) -> None:
             # A data set that the user chose stays; one that was only a default gives way.
-            usual = dataset.name in current.datasets
+            with_points = dataset.typed_points and method.name in PREDICTING
+            usual = dataset.name in current.datasets and not with_points
             chosen = tuple(map(method.load, method.datasets)) if usual else (dataset,)
             kept = {"seed", *["classes"] * (not usual)} & {*old.values()} & {*vars(method.settings)}
             settings = replace(method.settings, **{name: getattr(old, name) for name in kept})

@@ -122,7 +122,9 @@ class MistakesScreen(SideBySide):
         assignment = assignment_of(view.run)
         dataset, setup = view.dataset, assignment.setup(view.run.settings)
         self.limits = ""
-        if len(dataset) > MOST_TABULATED or not 1 < len(dataset.classes) <= MOST_CLASSES:
+        if dataset.typed_points:
+            self.limits = "whose test samples have true labels"
+        elif len(dataset) > MOST_TABULATED or not 1 < len(dataset.classes) <= MOST_CLASSES:
             self.limits = f"of up to {MOST_TABULATED} rows and 2 to {MOST_CLASSES} classes"
         elif not Working(dataset, setup).is_exact():
             self.limits = "that a program's floats can hold without changing a rank"
