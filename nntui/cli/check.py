@@ -77,7 +77,8 @@ def command(
     output.deliver(as_document(check_report(checked), "text"))
     if step and (sample := first_difference(checked)) is not None:
         from nntui.ui.app import launch
+        from nntui.views.base import Place
 
         working = checked.match.working
-        launch(working.setup.request(working.dataset), sample + 1)
+        launch(working.setup.request(working.dataset), Place(sample + 1))
     return DIFFERENT if checked.differs else 0

@@ -1,5 +1,6 @@
 """The command of one algorithm: its options, then the stepper or a report."""
 
+import os
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -62,6 +63,15 @@ def parameters(method: Method) -> list[click.Parameter]:
         click.Option(
             ["--focus"], type=int, metavar="N", help="Open it on this label, fold or start, from 1."
         ),
+        click.Option(
+            ["--walk"],
+            type=int,
+            is_flag=False,
+            flag_value=1,
+            metavar="[N]",
+            help="Open the walk through that sample, at stage N.",
+        ),
+        click.Option(["--plain"], is_flag=True, help="Draw with signs that any font has."),
         click.Option(["--report"], is_flag=True, help="Print the results; needs no terminal."),
         output.format_option,
         click.Option(["--samples"], is_flag=True, help="Add each sample's result to the report."),
@@ -122,6 +132,8 @@ def start(method: Method, **given: Any) -> None:
     every_seed = (given["seed"] or "").lower() == "all"
     if every_seed:
         given["seed"] = None
+    if given["plain"]:
+        os.environ["NNTUI_PLAIN"] = "1"
     if given.get("assignment"):
         from nntui.assignment.file import load_assignment
 
@@ -158,8 +170,10 @@ def start(method: Method, **given: Any) -> None:
         output.deliver(text, given["output"])
         return
     from nntui.ui.app import launch  # Textual is slow to import, and a report never needs it
+    from nntui.views.base import Place
 
-    launch(request, given["sample"] or 1, given["focus"], recall_birthday=given["seed"] is None)
+    place = Place(given["sample"] or 1, given["focus"], given["walk"])
+    launch(request, place, recall_birthday=given["seed"] is None)
 
 
 def _load(method: Method, sources: list[str], given: dict[str, Any]) -> tuple[Dataset, ...]:

@@ -53,6 +53,10 @@ def deliver(text: str, output: Path | None = None) -> None:
         return
     if not sys.stdout:
         raise InputError("cannot write the output: stdout is closed")
+    if _is_terminal(sys.stdout):  # a file or a pipe has no font
+        from nntui.plots.signs import PLAIN, USUAL, wants_plain
+
+        text = text.translate(PLAIN if wants_plain() else USUAL)
     try:
         sys.stdout.write(text)
         sys.stdout.flush()

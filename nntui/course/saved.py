@@ -1,4 +1,4 @@
-"""What is remembered between runs: the steps finished, and the last birthday.
+"""What is remembered between runs: the steps finished, the last birthday, and the signs.
 
 SQLite makes each change atomic, and lets two open copies write without losing each other's.
 While another program has the file locked, each change waits in a small file beside it.
@@ -18,6 +18,7 @@ from platformdirs import user_data_path
 from nntui.course.lesson import Lesson
 from nntui.errors import InputError
 from nntui.files import write_atomically
+from nntui.plots.signs import wants_plain
 
 FORMAT_VERSION = 1
 SCHEMA = f"""
@@ -74,9 +75,20 @@ class Saved:
     @property
     def birthday(self) -> int | None:
         if self._birthday is None:
-            value = {row[0]: row[-1] for row in self._rows("remembered")}.get("birthday")
-            self._birthday = value if isinstance(value, int) else None
+            self._birthday = self._remembered("birthday")
         return self._birthday
+
+    @property
+    def plain(self) -> bool:
+        """Whether to draw with plain signs. NNTUI_PLAIN asks for them too."""
+        return wants_plain() or bool(self._remembered("plain"))
+
+    def remember_plain(self, plain: bool) -> None:
+        self._store("remembered", ("plain", int(plain)))
+
+    def _remembered(self, name: str) -> int | None:
+        value = {row[0]: row[-1] for row in self._rows("remembered")}.get(name)
+        return value if isinstance(value, int) else None
 
     def remember_birthday(self, birthday: int) -> None:
         if birthday != self.birthday:

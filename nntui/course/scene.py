@@ -64,6 +64,7 @@ class Scene:
 
     def new_view(self) -> View:
         step, view = self.step, self.display.view(self.run)
+        view.centred = False  # a lesson asks for the neighbourhood by name
         if not 1 <= abs(step.sample) <= view.count:
             raise InputError(f"`sample` must be from 1 to {view.count}, or -1 for the last")
         view.go_to(step.sample - 1 if step.sample > 0 else view.count + step.sample)

@@ -13,7 +13,7 @@ from nntui.engine.arrays import Floats, Ints
 from nntui.engine.distances import Points
 
 GUIDES = 40  # the nearest samples, whose offsets choose the projection
-NEAREST, MOST_DRAWN = 300, 1200
+NEAREST, MOST_DRAWN = 300, 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class Neighbourhood:
         """Shape (len(positions), 2), with the sample at (0, 0)."""
         flat = self._offsets(positions) @ self._projection
         angles = np.arctan2(flat[:, 1], flat[:, 0])
-        return np.column_stack(self.distances[positions] * [np.cos(angles), np.sin(angles)])
+        return np.asarray(self.distances[positions] * [np.cos(angles), np.sin(angles)]).T
 
     def within(self, radius: float) -> tuple[Ints, int]:
         """The positions to draw, and how many lie this near. A crowd is thinned out evenly."""
@@ -54,8 +54,9 @@ class Neighbourhood:
             return np.eye(width, 2)
         offsets = self._offsets(self._nearest(GUIDES))
         offsets /= np.maximum(np.abs(offsets).max(axis=1, keepdims=True), np.finfo(float).tiny)
-        # Where the neighbours all lie to one side, what they share would crowd them together.
-        offsets -= offsets.mean(axis=0)
+        # Neighbours often lie to one side. Looking towards that side spreads them all around.
+        side = offsets.mean(axis=0)
+        offsets -= np.outer(offsets @ side, side) / (side @ side or 1.0)
         _, sizes, directions = np.linalg.svd(np.vstack([offsets, 0 * offsets]), full_matrices=False)
         directions = directions[:2] / np.maximum(sizes[:2, None], 1e-3 * sizes[0] + 1e-9)
         # Either sign would do, so fix one: the picture must be the same on every machine.

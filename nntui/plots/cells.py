@@ -29,17 +29,22 @@ def placed(series: Sequence[Series], x: Axis, y: Axis) -> Iterator[Placed]:
     crowd = np.zeros((x.cells, y.cells), dtype=np.intp)
     marked = np.zeros_like(crowd, dtype=bool)
     taken = np.full_like(crowd, EMPTY)
+    has_bars = any(each.kind == "bars" for each in series)
     for each in sorted(series, key=lambda each: each.kind == "text"):
         xs, ys = np.asarray(each.x, dtype=float), np.asarray(each.y, dtype=float)
         if not xs.size:
             continue
         across, up = x.position(xs), y.position(ys)
+        if has_bars and each.kind != "bars":  # 0 is then at the foot of a row, not in its middle
+            up = up - 0.499
         if each.kind == "bars":
             yield from _bars(each, across, up, x, y.cells)
         elif each.kind == "band":
             yield Placed(each.role, each.glyph, *_between(across, up, x.cells, y.cells))
         elif each.kind == "text":
-            yield from _text(each, int(x.cell(xs)[0]), int(y.cell(ys)[0]), taken)
+            yield from _text(
+                each, int(x.cell(xs)[0]), round(np.clip(up[0], -2, y.cells)), taken, has_bars
+            )
         else:
             if each.kind == "line":
                 across, up = _along(across, up, x.cells + y.cells, each.dashed)
@@ -109,7 +114,7 @@ def _aside(column: int, row: int, marked: Bools) -> int:
     return free
 
 
-def _text(text: Series, column: int, row: int, taken: Ints) -> Iterator[Placed]:
+def _text(text: Series, column: int, row: int, taken: Ints, on_top: bool) -> Iterator[Placed]:
     """Beside its point, best where it touches no other. With no room, it is left out."""
     size, (columns, rows) = len(text.glyph), taken.shape
     if not (0 <= column < columns and 0 <= row < rows):
@@ -118,6 +123,8 @@ def _text(text: Series, column: int, row: int, taken: Ints) -> Iterator[Placed]:
     others[column, row] = EMPTY
     middle = -(size // 2)
     steps = [(1, 0), (-size, 0), (middle, 1), (middle, -1), (1, 1), (-size, 1), (1, -1)]
+    if on_top:  # of a bar
+        steps = [(min(max(middle, -column), columns - size - column), up) for up in (1, 0)]
     best = None
     for left, level in ((column + right, row + up) for right, up in steps):
         if not (0 <= left <= columns - size and 0 <= level < rows):

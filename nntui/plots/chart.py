@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 SHAPES = "●■▲◆▼✚○□△◇▽×"
 HOLLOW = str.maketrans("●■▲◆▼", "○□△◇▽")
 CLASS_COLOURS = 7
-FADED = "faded_"  # before the role of a class
+FADED, MARKED = "faded_", "marked_"  # before the role of a class
 
 Span = tuple[str, str]  # text, and the role that a theme gives a style
 Limits = tuple[float, float]

@@ -93,9 +93,7 @@ def _canvas(chart: Chart, frame: Frame, width: int, height: int, axes: bool) -> 
         x_ticks, y_ticks = x_ticks or {x.low: " "}, y_ticks or {y.low: ""}
     plotext.xticks(x.cell(np.array([*x_ticks])).tolist(), [*x_ticks.values()])
     margin = width - x.cells
-    y_labels = [
-        label.rjust(margin - 1) + " " * (not axes) for label in y_ticks.values()
-    ]
+    y_labels = [label.rjust(margin - 1) + " " * (not axes) for label in y_ticks.values()]
     plotext.yticks(y.cell(np.array([*y_ticks])).tolist(), y_labels)
     plotext.scatter([0], [0], marker=" ")  # plotext leaves out the ticks of an empty chart
     series = [*(chart.backdrop(x.limits, y.limits) if chart.backdrop else ()), *chart.series]

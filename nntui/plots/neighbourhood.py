@@ -8,12 +8,12 @@ import numpy as np
 
 from nntui.engine.arrays import Floats, Ints
 from nntui.engine.neighbourhood import Neighbourhood
-from nntui.plots.chart import Chart, Series, class_look, class_role, class_shape
+from nntui.plots.chart import MARKED, Chart, Series, class_look, class_role, class_shape
 from nntui.text import number
 
-MARGIN = 1.15  # the picture's radius, as a multiple of its largest ring's
+MARGIN = 1.3  # the picture's radius, as a multiple of its largest ring's
 CORNERS = 2.6  # how far a wide panel reaches, as a multiple of that radius
-IN_VIEW = 12  # samples, where no ring sets the radius
+IN_VIEW = 7  # samples, however small the rings
 MOST_CLASSES = 10  # in the legend
 TURN = np.linspace(0, 2 * np.pi, 121)
 NONE: Ints = np.empty(0, dtype=np.intp)
@@ -54,13 +54,12 @@ def neighbourhood_chart(
     tied: Ints = NONE,
     centre: tuple[str, str] = ("◎", "test"),
     zoomed: bool = False,
-    in_view: int = IN_VIEW,
 ) -> Chart:
     """Given `solid` positions, all others are hollow. `zoomed` fits the smallest ring."""
     radii = [ring.radius for ring in rings if 0 < ring.radius < math.inf]
     radius = (min if zoomed else max)(radii, default=0.0)
     if not (zoomed and radius):
-        radius = max(radius, around.reach(in_view if solid is not None or not radii else 3))
+        radius = max(radius, around.reach(IN_VIEW))
     radius = MARGIN * (radius or around.reach(len(labels)) or 1.0)
     drawn, inside = around.within(CORNERS * radius)
     places, own = around.places(drawn), labels[drawn]
@@ -78,14 +77,14 @@ def neighbourhood_chart(
     picked = np.array([*dict.fromkeys([*through, *on_centre, *tied])], dtype=np.intp)
     positions = np.concatenate([np.setdiff1d(changed, picked), picked])
     for at, (x, y) in zip(positions.tolist(), around.places(positions).tolist(), strict=True):
-        role = "on_" * (at in changed) + class_role(labels[at])
+        role = MARKED * (at in changed) + class_role(labels[at])
         shape = class_shape(labels[at])
         series.append(Series("marks" if at in picked else "cells", [x], [y], role, shape))
         if text := through[at].name if at in through else "tie" * (at in tied):
             series.append(Series("text", [x], [y], "callout", text))
     if len(changed):
         shape, role = class_look(labels[changed[0]])
-        series.append(Series("points", [], [], f"on_{role}", shape, "rescored"))
+        series.append(Series("points", [], [], MARKED + role, shape, "rescored"))
     series += [
         Series("points", [], [], class_role(label), class_shape(label), names[label])
         for label in np.unique(own[around.distances[drawn] <= radius])[:MOST_CLASSES].tolist()

@@ -5,7 +5,7 @@ Each class's two colours are among xterm's 256, so a terminal with only those ke
 
 from typing import NamedTuple
 
-from nntui.plots.chart import FADED
+from nntui.plots.chart import FADED, MARKED
 
 
 class Palette(NamedTuple):
@@ -57,6 +57,7 @@ def role_styles(palette: Palette) -> dict[str, str]:
         roles |= {
             f"class{index}": colour,
             f"{FADED}class{index}": faded,
+            f"{MARKED}class{index}": f"underline {colour} on {palette.faint}",
             f"on_class{index}": f"bold reverse {colour}",
             f"shade_class{index}": f"{faded} on {_tint(palette.background, colour, 0.1)}",
         }
@@ -65,7 +66,10 @@ def role_styles(palette: Palette) -> dict[str, str]:
 
 def on_any_background(role: str) -> tuple[str, float]:
     """A colour between the two palettes', or else the page's own, and its opacity."""
-    faded, role = role.startswith(FADED), role.removeprefix(FADED).removeprefix("on_")
+    faded, role = (
+        role.startswith(FADED),
+        role.removeprefix(FADED).removeprefix("on_").removeprefix(MARKED),
+    )
     if role in ("muted", "faint"):
         return "currentColor", 0.7 if role == "muted" else 0.35
     dark, light = (role_styles(each).get(role, "").split(" ")[-1] for each in (DARK, LIGHT))

@@ -1,5 +1,7 @@
 """Stand-ins for the signs that a terminal's font may lack. Each takes one cell."""
 
+import os
+
 # Cascadia, the font of Windows Terminal, has no ballot cross; these others are as rare.
 USUAL = str.maketrans("✗✚⋄˖", "×+◊+")
 
@@ -16,3 +18,7 @@ PLAIN = (
     | str.maketrans("◎◉◆◇△▽▵▿▴▸▶◂✓‖⏎⌫⌈⌉∓₀₁₂", "@@♦◊^v^v^►►◄√|¶←[]±012")
     | str.maketrans("▁▂▃▅▆▇━╸", "__▄▄██=-")
 )
+
+
+def wants_plain() -> bool:
+    return os.environ.get("NNTUI_PLAIN", "0") not in ("", "0")

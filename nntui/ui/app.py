@@ -4,7 +4,7 @@ import asyncio
 import os
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -16,7 +16,9 @@ from textual.app import App, SystemCommand
 from textual.await_complete import AwaitComplete
 from textual.binding import Binding
 from textual.command import CommandPalette
+from textual.filter import LineFilter
 from textual.screen import Screen
+from textual.widget import Widget
 from textual.worker import Worker
 
 from nntui.course.saved import Saved, data_folder
@@ -31,7 +33,7 @@ from nntui.ui.screens.dialogs import Menu
 from nntui.ui.screens.explorer import Explorer
 from nntui.ui.screens.resizing import LatestSizeScreen
 from nntui.ui.terminal import drawing_on_stdout
-from nntui.ui.theme import THEMES
+from nntui.ui.theme import THEMES, SignFilter
 from nntui.ui.widgets.late_clicks import ignore_late_clicks
 from nntui.views.base import Place
 
@@ -66,6 +68,7 @@ class NnApp(App[str]):
     ALLOW_SELECT = False  # Textual's selection crashes on a widget that has just been removed
     BINDINGS = [
         Binding("i", "invert", "Light or dark"),
+        Binding("f2", "plain", "Plain signs, for any font"),
         Binding("ctrl+p", "command_palette", "Command palette", key_display="^p", priority=True),
         Binding("q", "app.quit", "Quit"),
         Binding("ctrl+c", "app.quit", "Quit", show=False, priority=True),
@@ -80,6 +83,10 @@ class NnApp(App[str]):
         for theme in THEMES:
             self.register_theme(theme)
         self.theme = THEMES[0].name
+        self.signs = SignFilter(self.saved.plain)
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), self.signs]
 
     def on_mount(self) -> None:
         self.push_screen(self.first_screen())
@@ -142,6 +149,13 @@ class NnApp(App[str]):
         self._question = Menu("Quit", choices, call, text=text)
         self.push_screen(self._question)
 
+    def action_plain(self) -> None:
+        self.signs = SignFilter(not self.signs.plain)
+        self.saved.remember_plain(self.signs.plain)
+        for screen in self.screen_stack:
+            for widget in screen.walk_children(Widget, with_self=True):
+                widget.refresh()
+
     def action_invert(self) -> None:
         self.theme = THEMES[self.current_theme.dark].name
         for screen in self.screen_stack:
@@ -180,10 +194,8 @@ def _rescue(drawing: "Sandbox") -> None:
         print(printable(f"Your drawing was kept. To open it: {command}"), file=sys.stderr)
 
 
-def launch(
-    request: Request, sample: int, focus: int | None = None, recall_birthday: bool = False
-) -> None:
+def launch(request: Request, place: Place, recall_birthday: bool = False) -> None:
     saved = Saved()
     if recall_birthday and saved.birthday in BIRTHDAYS:
         request = replace(request, settings=replace(request.settings, seed=saved.birthday))
-    run_app(lambda: Explorer(request, Place(sample, focus)), saved)
+    run_app(lambda: Explorer(request, place), saved)

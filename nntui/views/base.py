@@ -12,6 +12,7 @@ from nntui.engine.scaling import scaled
 from nntui.errors import InputError
 from nntui.plots.plane import Plane
 from nntui.runs import Run
+from nntui.text import shortened
 from nntui.views.lines import Piece, line
 from nntui.views.panel import Panel
 from nntui.views.walk import Stage
@@ -59,6 +60,7 @@ class View(ABC):
     parts: ClassVar[tuple[str, ...]] = ()  # what a lesson can hide or highlight
     text_width: ClassVar[int] = 68  # the columns that the working needs
     has_neighbourhood: ClassVar[bool] = False
+    has_walk: ClassVar[bool] = False
 
     def __init__(self, run: Run) -> None:
         self.run, self.dataset = run, run.dataset
@@ -100,7 +102,7 @@ class View(ABC):
     def trend(self) -> Panel: ...
 
     def walk(self) -> Sequence[Stage]:
-        """This step's stages, if the method has a walk."""
+        """This step's stages, for a view that `has_walk`."""
         return ()
 
     def panel(self, slot: str) -> Panel:
@@ -121,6 +123,10 @@ class View(ABC):
         if place.sample > self.count:
             raise InputError(f"--sample must be from 1 to {self.count}, not {place.sample}")
         self.go_to(place.sample - 1)
+        if place.stage is not None and not self.has_walk:
+            raise InputError("this method has no walk; leave out --walk")
+        if place.stage is not None and not 1 <= place.stage <= len(self.walk()):
+            raise InputError(f"--walk must be from 1 to {len(self.walk())}, not {place.stage}")
 
     @property
     def focus(self) -> int | None:
@@ -139,6 +145,10 @@ class View(ABC):
     def move_focus(self, by: int) -> None:  # noqa: B027 - most views have nothing to choose
         """Choose the next or the previous of whatever `focus_name` names."""
 
+    def move_walk_focus(self, by: int) -> None:
+        """A walk may start from another choice, so as to give nothing away."""
+        self.move_focus(by)
+
     def result(self, name: str, text: str) -> Text:
         return self.part(name, (text, "strong"))
 
@@ -151,3 +161,8 @@ class View(ABC):
         if name == self.highlighted:
             text.stylize("highlight")
         return text
+
+
+def title_of(view: View) -> Text:
+    seed = "" if view.dataset.split else f" · seed {view.run.settings.seed}"
+    return line((shortened(view.dataset.name, 24), "key"), f"{seed} · {view.heading()}")

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from nntui.engine.arrays import Floats
 from nntui.text import brief
-from nntui.views.lines import Piece, line
+from nntui.views.lines import Piece, line, wrap
 
 LABEL_WIDTH, MOST_TERMS = 10, 12
 
@@ -42,3 +42,9 @@ def dot_product(weights: Floats, values: Floats, room: int) -> str:
 def labelled(label: str, *pieces: Piece) -> Text:
     """One line of working."""
     return line((label.ljust(LABEL_WIDTH), "muted"), *pieces)
+
+
+def hanging(working: Text, width: int) -> list[Text]:
+    """A `labelled` line that is too long goes on under its own start."""
+    first, *rest = wrap(working[LABEL_WIDTH:], width - LABEL_WIDTH)
+    return [line(working[:LABEL_WIDTH], first), *(labelled("", each) for each in rest)]

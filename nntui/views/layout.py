@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 BORDER, PADDING = 2, 2  # lines and columns of a box; more columns inside it
 LEAST_PLOT, LEAST_CHART, LEAST_LIST = 30, 9, 5
+FOOT = 4  # lines for the outcome, where it has no box
 WIDE_TEXT = 72  # columns, more than any line of working needs
 
 Lines = Callable[[str, int], int]  # what a slot needs, given the width of its text
@@ -34,7 +35,7 @@ def arrange(
         return {"plot": Box(0, 0, left, height), **_column(lines, needs, left, right, height)}
 
     slot = "detail" if swapped else "working"
-    foot = min(lines("outcome", width - PADDING), 3 + (height >= 30))
+    foot = min(lines("outcome", width - PADDING), FOOT)
     # The working's height serves for both, so that swapping moves nothing else.
     middle = min(lines("working", inner) + BORDER, height - foot - LEAST_LIST)
     middle = max(middle, LEAST_LIST + 2)
@@ -45,6 +46,18 @@ def arrange(
         slot: Box(left, top, right, middle) if beside else Box(0, top, width, middle),
         "outcome": Box(0, top + middle, width, foot, framed=False),
     }
+
+
+def arrange_walk(lines: int, width: int, height: int, picture_alone: bool) -> dict[str, Box]:
+    """A sentence of this many lines, over the picture and the list of stages."""
+    top = max(lines, 3)
+    right = 0 if picture_alone else min(width // 2 - 2, 44)
+    boxes = {
+        "sentence": Box(0, 0, width, top, framed=False),
+        "plot": Box(0, top, width - right, height - top),
+        "stages": Box(width - right, top, right, height - top),
+    }
+    return {slot: box for slot, box in boxes.items() if box.width}
 
 
 def _column(lines: Lines, fixed: dict[str, int], x: int, width: int, height: int) -> dict[str, Box]:

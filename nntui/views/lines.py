@@ -63,3 +63,8 @@ def counter(text: Text | str) -> Text:
     """Where a stepper stands, between arrows that step."""
     back, on = clickable(line(("◂ ", "key")), "step(-1)"), clickable(line((" ▸", "key")), "step(1)")
     return line(back, text, on)
+
+
+def named(dataset: Dataset, label: int, width: int = 14) -> Text:
+    """A class within a sentence, where its shape could be left behind at the end of a line."""
+    return line((name_of(dataset, label, width), class_role(label)))

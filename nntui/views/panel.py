@@ -122,4 +122,7 @@ def _scatter_lines(chart: Chart, key: Sequence[Series], width: int, height: int)
 
 
 def _drawn(chart: Chart, width: int, height: int, axes: bool = True) -> list[Text]:
-    return [line(*spans) for spans in draw(chart, width, height, axes)]
+    lines = [line(*spans) for spans in draw(chart, width, height, axes)]
+    for each in lines:
+        each.rstrip_end(width)
+    return lines

@@ -8,11 +8,13 @@ from rich.text import Text
 from nntui.views.lines import clickable, line, wrap
 from nntui.views.panel import Body, Panel, Part, lines_of
 
+ROOMY = 24  # lines
+
 
 class Slide(NamedTuple):
     sentence: Text | str
-    picture: Panel
-    detail: Sequence[Part] = ()  # listed under the stage's name while it is the present one
+    picture: Callable[[], Panel]
+    detail: Sequence[Part] = ()  # listed under the stage's name
 
 
 class Stage(NamedTuple):
@@ -22,20 +24,24 @@ class Stage(NamedTuple):
     on_focus: bool = False  # whether it depends on what ↑ and ↓ choose
 
 
-def stages_panel(stages: Sequence[Stage], at: int, detail: Sequence[Part]) -> Panel:
+def stages_panel(stages: Sequence[Stage], at: int) -> Panel:
     """What each stage so far has found. Those to come show only their names."""
 
     def draw(width: int, height: int) -> Body:
-        extra = [line("   ", row) for part in detail for row in lines_of(part, width - 3)]
-        column = max(len(each.name) for each in stages) + 5
-        entries = []
+        column, entries = max(len(each.name) for each in stages) + 5, []
         for index, stage in enumerate(stages):
-            role = "key" if index == at else "muted" if index < at else "faint"
+            role = "key" if index == at else "strong" if index < at else "faint"
             name = line((f"{index + 1:>2} {stage.name}".ljust(column), role))
             first, *rest = wrap(stage.found if index <= at else "", width - column)
             rows = [clickable(line(name, first), f"stage({index})")]
             entries.append(rows + [line(" " * column, row) for row in rest])
-        entries[at] += extra[: max(height - sum(map(len, entries)), 0)]
+        for index in range(at, -1, -1):  # as many of the latest details as there is room for
+            parts = stages[index].slide().detail
+            rows = [line("   ", row) for part in parts for row in lines_of(part, width - 3)]
+            room = max(height - sum(map(len, entries)), 0)
+            if index < at and (len(rows) > room or height < ROOMY):
+                break
+            entries[index] += rows[:room]
         gap = [line()] * (sum(map(len, entries)) + len(stages) - 1 <= height)
         return [row for rows in entries for row in (*rows, *gap)][: -len(gap) or None]
 

@@ -13,6 +13,7 @@ from nntui.engine.conformal.full import Ranking
 from nntui.engine.distances import Points
 from nntui.engine.fast.doubts import Scored, closeness, comparable
 from nntui.engine.measures import Measure
+from nntui.engine.neighbourhood import Neighbourhood
 from nntui.engine.neighbours import Neighbours, neighbours_at
 from nntui.engine.ordering import Order
 from nntui.engine.rounding import Rounding
@@ -159,6 +160,10 @@ class Explanation:
     def confidence(self) -> float | None:
         confidence = predictions.confidence(self.p_values)
         return None if confidence is None else float(confidence)
+
+    @cached_property
+    def neighbourhood(self) -> Neighbourhood:
+        return Neighbourhood(self._sample, self._training, self.distances)
 
     def neighbours(self, count: int) -> Neighbours:
         return neighbours_at(self.distances[None], self._sample, self._training, count)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nntui.engine.arrays import Floats, Ints
+from nntui.engine.shares import Share
 
 
 class Ranks(NamedTuple):
@@ -20,6 +21,11 @@ class Ranks(NamedTuple):
 
     def p_values(self, taus: Floats | None = None) -> Floats:
         return self.counted(taus) / self.totals
+
+    @property
+    def least_p_value(self) -> Share:
+        """Without smoothing, a test sample always counts itself."""
+        return Share(1, int(self.totals.max()))
 
     def of(self, samples: slice) -> "Ranks":
         return Ranks(self.below[samples], self.equal[samples], self.totals)

@@ -22,7 +22,7 @@ def error_against_epsilon(run: ConformalRun) -> Chart:
     epsilons = checked.epsilons
     low, high = chance_band(epsilons, len(run.split.train), len(run.split.test))
     series = [
-        Series("band", epsilons, [low, high], "faint", "░", "chance"),
+        Series("band", epsilons, [low, high], "faint", "▒", "chance"),
         Series("line", [0, 1], [0, 1], "muted", label="ε"),
         Series("line", epsilons, checked.error_rate, label="error rate"),
     ]

@@ -12,7 +12,7 @@ from nntui.engine.class_distances import TrainingSet
 from nntui.engine.conformal import full
 from nntui.engine.conformal.explanation import Explanation, explain
 from nntui.engine.conformal.full import Ranking
-from nntui.engine.conformal.predictions import Predictions
+from nntui.engine.conformal.predictions import Predictions, prediction_sets
 from nntui.engine.conformal.ranks import draw_taus
 from nntui.engine.distances import Points
 from nntui.engine.neighbours import Neighbours, find_neighbours, require_enough
@@ -73,6 +73,13 @@ class ConformalRun(Run):
     @cached_property
     def final(self) -> Running:
         return self.after(len(self.truth))
+
+    @property
+    def too_few(self) -> Share | None:
+        """The least possible p-value, if even that rules out no label at ε."""
+        least = self.ranking.ranks.least_p_value
+        is_kept = prediction_sets(np.array(least.value), self.settings.epsilon)
+        return least if is_kept and self.taus is None else None
 
     def errors_with(self, k: int) -> Share | None:
         """The K-NN error rate, for a K up to 3 or up to the chosen one."""

@@ -9,7 +9,7 @@ from nntui.methods.shared.neighbours import coordinates
 from nntui.plots.cells import EIGHTHS
 from nntui.text import counted, number
 from nntui.views.lines import Piece, badge, bar, clickable, line, name_of, wrap
-from nntui.views.panel import Body, Grid, Panel, Prose
+from nntui.views.panel import Body, Grid, Panel, Prose, lines_of
 
 ALL_SCORES = 12  # up to this many training samples, every score is listed
 MOST_CHANGES = 60
@@ -31,14 +31,20 @@ def working_panel(view: ConformalStep) -> Panel:
         pieces = [{"d": different, "s": same}.get(word, line(word)) for word in formula]
         in_set = each.label in kept and "set" not in view.hidden
         return [
-            ("▸" if each is chosen else " ", "accent"),
-            badge(view.dataset, each.label, 12),
-            Text(" ").join(pieces),
+            line(
+                ("▸" if each is chosen else " ", "accent"),
+                " " * (bar_width > 0),
+                badge(view.dataset, each.label, 12 if bar_width else 10),
+            ),
+            Text(" " * (bar_width > 0)).join(pieces),
             part("score", number(each.score), "warning" if each.edge_case else ""),
             part("rank", f"{each.rank}/{each.total}"),
             part("p_value", number(each.p_value), "strong"),
-            ("" if "p_value" in view.hidden else bar(each.p_value, bar_width), "accent"),
-            ("in the set" if in_set else "", "good"),
+            (
+                bar(each.p_value, bar_width) * (bar_width > 1 and "p_value" not in view.hidden),
+                "accent",
+            ),
+            ("in the set" * (in_set and bar_width > 1), "good"),
         ]
 
     def draw(width: int, height: int) -> Body:
@@ -47,15 +53,18 @@ def working_panel(view: ConformalStep) -> Panel:
         room = max(height - 1 - len(below), 2)
         first = min(max(0, chosen.label - room // 2), max(0, len(postulates) - room))
         shown = postulates[first : first + room]
-        header = ["", "label", wording.FORMULAS[measure.name], "score", "rank", "p-value", "", ""]
-        rows = [entry(each, max(4, min(20, width - 72))) for each in shown]
+        bar_width = max(4, min(20, width - 72)) if width >= 66 else int(width >= 52)
+        p_value = "p-value" if bar_width else "p"
+        header = ["  label", wording.FORMULAS[measure.name], "score", "rank", p_value, "", ""]
+        rows = [entry(each, bar_width) for each in shown]
         moves = [f"move_focus({each.label - chosen.label})" for each in shown]
-        table = Grid(header, rows, "<<>>>><<", gap=None, actions=moves)
-        spare = height - 1 - len(rows) - len(below)
-        gap = [line()] if spare > 0 else []
-        return [table, *gap, *below[:-1], *gap * (spare > 1), *below[-1:]]
+        table = Grid(header, rows, "<>>>><<", gap=None, actions=moves)
+        if max(each.cell_len for each in lines_of(table, width)) > width:  # d and s are in the plot
+            table = table._replace(header=[header[0], "", *header[2:]])
+            table = table._replace(rows=[[row[0], "", *row[2:]] for row in rows])
+        return [table, *below]
 
-    note = "d: nearest of a different class · s: nearest of the same class"
+    note = "nearest d: different label, s: same label"
     many = f" ({chosen.label + 1} of {len(postulates)})" if len(postulates) > 3 else ""
     return Panel(f"Suppose its label is…{many}", draw, note)
 
@@ -71,8 +80,9 @@ def _sentence(view: ConformalStep, width: int) -> list[Text]:
 
 def _strip(view: ConformalStep, width: int) -> Text:
     """All n + 1 scores as a histogram, with the test sample's place among them."""
-    changed = counted(len(view.chosen.rescoring.changed), "score")
-    tail = clickable(line((f"   {changed} changed", "warning")), "swap")
+    count = len(view.chosen.rescoring.changed)
+    changed = counted(count, "score") if width > 56 else count
+    tail = clickable(line((f"  {changed} changed", "warning")), "swap")
     low, high = view.chosen.histogram(max(4, min(48, width - 18 - tail.cell_len)))
     tallest = max(1, *low, *high)
 
@@ -97,11 +107,11 @@ def changes_panel(view: ConformalStep) -> Panel:
     shown = train.argsort().tolist() if every else changed[:MOST_CHANGES].tolist()
     solved = "rank" not in view.hidden
 
-    def change(old: float, new: float, moved: bool) -> Text:
+    def change(old: float, new: float, moved: bool, both: bool = True) -> Text:
         if not moved or old == new:
             return line(number(old))
         fresh = view.part("changes", (number(new), "warning"))
-        return line((f"{number(old)} → ", "muted"), fresh)
+        return line((f"{number(old)} → " * both, "muted"), fresh)
 
     def entry(at: int, width: int) -> list[Piece]:
         moved = at in changed[:MOST_CHANGES] and "changes" not in view.hidden
@@ -111,8 +121,8 @@ def changes_panel(view: ConformalStep) -> Panel:
             (str(train[at]), "highlight" if train[at] == view.training_row else ""),
             badge(view.dataset, int(view.run.training.labels[at]), 10 if width >= 70 else 0),
             coordinates(view, train[at]) if every else "",
-            change(before.different[at], after.different[at], moved),
-            change(before.same[at], after.same[at], moved),
+            change(before.different[at], after.different[at], moved, width >= 64),
+            change(before.same[at], after.same[at], moved, width >= 64),
             change(before.score[at], after.score[at], moved),
             ((f"now {counts}", "callout") if crossed else (counts, "")) if solved else "",
         ]

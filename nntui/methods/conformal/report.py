@@ -7,6 +7,7 @@ from nntui.methods.conformal import charts
 from nntui.methods.conformal.brief import is_asked_for
 from nntui.methods.conformal.experiment import ConformalRun
 from nntui.methods.conformal.studies import validity_of
+from nntui.methods.conformal.wording import too_few_warning
 from nntui.report.blocks import (
     Block,
     Figure,
@@ -133,6 +134,7 @@ def _numbers(runs: Runs) -> list[Block]:
         *blocks,
         Heading(f"{'The four numbers' if four else 'Results'} for seed {seed}"),
         Figures([figure for run in runs for figure in _figures(run)]),
+        *(warning for run in runs for warning in too_few_warning(run)),
         settings_line(runs[0], ["test_size", "stratify"]),
     ]
 

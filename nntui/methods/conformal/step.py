@@ -1,13 +1,20 @@
 """Where the stepper stands in a conformal run: a test sample, and a postulated label."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
+from rich.text import Text
+
+from nntui.datasets import Dataset
 from nntui.engine.conformal.explanation import Explanation, Postulate
 from nntui.engine.neighbours import Neighbours
 from nntui.errors import InputError
+from nntui.methods.conformal import wording
 from nntui.methods.conformal.experiment import ConformalRun
 from nntui.methods.shared.neighbours import LISTED
+from nntui.report.blocks import fraction
 from nntui.views.base import Place, View
+from nntui.views.lines import badge, line
 
 WORKING = ("d", "s", "score", "rank", "p_value", "set")  # each gives the next away
 
@@ -37,11 +44,28 @@ class ConformalStep(View):
     @property
     def chosen(self) -> Postulate:
         postulates = self.explanation.postulates
-        if self.label is not None:
-            return postulates[self.label]
+        if self.label is not None or self.dataset.typed_points:
+            return self.supposed
         truth = postulates[self.run.truth[self.position]]
         special = (each for each in (truth, *postulates) if each.edge_case or each.equal > 1)
         return next(special, truth)
+
+    @property
+    def supposed(self) -> Postulate:
+        """Unlike `chosen`, this tells nothing of the true label."""
+        predicted = int(self.run.predicted[self.position])
+        return self.explanation.postulates[predicted if self.label is None else self.label]
+
+    def members(self, look: Callable[[Dataset, int, int], Text] = badge) -> Text:
+        kept = self.explanation.prediction_set(self.run.settings.epsilon)
+        names = [look(self.dataset, label, 10) for label in kept[:3]]
+        return line("{", Text(", ").join(names + [line("…")] * (len(kept) > 3)), "}")
+
+    def set_meaning(self) -> str:
+        if self.run.too_few:
+            return f"too few samples: p is never below {fraction(self.run.too_few)}"
+        size = len(self.explanation.prediction_set(self.run.settings.epsilon))
+        return wording.set_meaning(size, len(self.dataset.classes))
 
     @property
     def neighbours(self) -> Neighbours:
@@ -74,3 +98,6 @@ class ConformalStep(View):
 
     def move_focus(self, by: int) -> None:
         self.label = (self.chosen.label + by) % len(self.dataset.classes)
+
+    def move_walk_focus(self, by: int) -> None:
+        self.label = (self.supposed.label + by) % len(self.dataset.classes)

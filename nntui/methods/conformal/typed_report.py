@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from nntui.engine.conformal.predictions import confidence, credibility, prediction_sets
 from nntui.methods.conformal.experiment import ConformalRun
+from nntui.methods.conformal.wording import too_few_warning
 from nntui.methods.shared import typed_points
 from nntui.methods.shared.typed_points import braced
-from nntui.report.blocks import Block, Paragraph, Table
+from nntui.report.blocks import Block, Table
 from nntui.report.common import settings_line
 from nntui.report.summary import Record
 from nntui.text import brief, number, shortened
@@ -86,19 +87,8 @@ def blocks(run: ConformalRun) -> list[Block]:
     return [
         typed_points.heading(dataset),
         Table(header, results, 4),
-        *_too_few(run),
+        *too_few_warning(run),
         Table(["row", "point", "label", "p-value"], p_values, 4),
         typed_points.no_truth("error rate or false p-value"),
         settings_line(run, ["test_size", "stratify"]),
     ]
-
-
-def _too_few(run: ConformalRun) -> list[Block]:
-    total = run.ranking.ranks.totals.max()
-    if run.taus is not None or not prediction_sets(1 / total, run.settings.epsilon):
-        return []
-    text = (
-        f"No p-value can be below 1/{total}, so no label can be ruled out at "
-        f"ε {brief(run.settings.epsilon, 6)}. Add rows, or raise --epsilon."
-    )
-    return [Paragraph(text, warning=True)]

@@ -5,34 +5,38 @@ from copy import copy
 import numpy as np
 from rich.text import Text
 
-from nntui.engine.conformal.explanation import Postulate
-from nntui.methods.conformal import wording
+from nntui.methods.conformal import pictures, wording
 from nntui.methods.conformal.overviews import OVERVIEWS
 from nntui.methods.conformal.postulates import changes_panel, working_panel
 from nntui.methods.conformal.step import WORKING, ConformalStep
+from nntui.methods.conformal.walk import Walk
 from nntui.methods.shared.neighbours import neighbours_panel
 from nntui.methods.shared.typed_panels import typed_outcome, typed_so_far
 from nntui.plots.chart import Chart, Series, class_role
 from nntui.report.blocks import decimal, fraction, fraction_first
 from nntui.text import brief
 from nntui.views.base import Jump
-from nntui.views.lines import badge, line, sparkline, verdict
-from nntui.views.panel import Body, Panel, Prose, chart_panel
+from nntui.views.lines import badge, line, sparkline, verdict, wrap
+from nntui.views.panel import Body, Panel, chart_panel
 from nntui.views.scatter import Mark, scatter
+from nntui.views.walk import Stage
 
 
 class ConformalView(ConformalStep):
     unit = "test sample"
     detail_name = "changes"
     focus_name = "label"
-    more_panels = tuple(OVERVIEWS)
+    has_neighbourhood = has_walk = True
+    text_width = 45
+    more_panels = ("neighbourhood", *OVERVIEWS)
     parts = (
         *("nearest", "distances", "prediction", "marks", "changes", *WORKING),
         *("truth", "errors", "false_p_value", "naive", "incremental"),
     )
     about = (
-        "◎ is a test sample, and Nearest Neighbour gives it the label of the nearest training "
-        "sample. The conformal predictor tries each label in turn: it adds the sample with that "
+        "◎ is a test sample, with each training sample at its true distance. The ring s passes "
+        "through the nearest with the supposed label, and d through the nearest with another. "
+        "The conformal predictor tries each label in turn: it adds the sample with that "
         "label and scores all n + 1 samples. The p-value is the share of scores that are no higher "
         "than the test sample's. A small one says that the label would make the sample strange. "
         "The set keeps the labels with p > ε, and misses the true one about ε of the time."
@@ -53,7 +57,19 @@ class ConformalView(ConformalStep):
             Jump("∞, 0/0 or tie", self.run.special_cases.tolist()),
         )
 
+    def walk(self) -> list[Stage]:
+        return Walk(self).stages()
+
+    def neighbourhood(self) -> Panel:
+        hidden = {*self.hidden}
+        if {"nearest", "marks"} & hidden:
+            return pictures.neighbourhood(self)
+        rings, voters = not {"d", "s"} & hidden, self.run.settings.k > 1
+        return pictures.neighbourhood(self, self.chosen, rings, not hidden, voters)
+
     def plot(self) -> Panel:
+        if self.centred:
+            return self.neighbourhood()
         train, labels, chosen = self.run.split.train, self.run.training.labels, self.chosen
         marks = [Mark(self.row, "◎", "test", "test")]
         for glyph, meaning, at in (
@@ -77,22 +93,11 @@ class ConformalView(ConformalStep):
         return changes_panel(self)
 
     def prediction_set(self) -> Text:
-        epsilon = self.run.settings.epsilon
-        kept = self.explanation.prediction_set(epsilon)
-        names = [badge(self.dataset, label, 10) for label in kept[:3]]
-        members = Text(", ").join(names + [line("…")] * (len(kept) > 3))
-        meaning = wording.set_meaning(len(kept), len(self.dataset.classes))
         return line(
-            (f"Set at ε {brief(epsilon, 6)}  ", "muted"),
-            self.part("set", "{", members, "}"),
-            "" if "set" in self.hidden else f"  {meaning}",
+            (f"Set at ε {brief(self.run.settings.epsilon, 6)}  ", "muted"),
+            self.part("set", self.members()),
+            "" if "set" in self.hidden else f"  {self.set_meaning()}",
         )
-
-    @property
-    def chosen(self) -> Postulate:
-        if self.label is None and self.dataset.typed_points:
-            return self.explanation.postulates[int(self.run.predicted[self.position])]
-        return super().chosen
 
     def outcome(self) -> Panel:
         if self.dataset.typed_points:
@@ -110,24 +115,23 @@ class ConformalView(ConformalStep):
         recent = run.predictions.true_p_values[max(0, at - 59) : at + 1].tolist()
 
         def draw(width: int, height: int) -> Body:
-            head = [self.prediction_set(), line(("True label  ", "muted"), revealed)]
+            certainty = "" if "set" in self.hidden else wording.certainty(self.explanation)
+            head = [
+                *wrap(self.prediction_set(), width),
+                *[line((certainty, "muted"))] * (height > 3),
+                line(("True label  ", "muted"), revealed),
+            ]
             if height < 6:
                 figures = line((f"{run.settings.k}-NN errors ", "muted"), errors)
                 figures = line(figures, ("  Avg false p ", "muted"), false_p)
                 room = width - figures.cell_len - 10
                 spark = line(("  True p ", "muted"), (sparkline(recent[-room:], 1), "accent"))
                 return [*head, line(figures, spark if room > 3 and not self.hidden else "")]
-            true_p = sparkline(recent[-max(1, width - 32) :], 1)
-            certainty = "" if "set" in self.hidden else wording.certainty(self.explanation)
             return [
-                Prose(head[0]),
-                line((certainty, "muted")),
-                head[1],
-                line(),
+                *head,
                 line(("Error rate so far              ", "muted"), errors),
                 line(("Average false p-value so far   ", "muted"), false_p),
                 line(("Sets that missed the label     ", "muted"), fraction(so_far.set_errors)),
-                line(("p-values of the true labels    ", "muted"), (true_p, "accent")),
             ]
 
         return Panel("Outcome", draw)
@@ -149,5 +153,5 @@ class ConformalView(ConformalStep):
             Series("line", steps[: len(averages)], averages, "class1", label="average false"),
         ]
         title = "p-values so far"
-        limits = (0, self.count)
+        limits = (0, min(self.count, max(10, seen)))
         return chart_panel(Chart(title, "sample", "p", series, limits, (0, 1), whole_x=True))

@@ -4,6 +4,9 @@ import math
 
 from nntui.engine.conformal.explanation import Explanation, Postulate
 from nntui.engine.measures import Measure
+from nntui.engine.shares import Share
+from nntui.methods.conformal.experiment import ConformalRun
+from nntui.report.blocks import Block, Paragraph, fraction
 from nntui.text import brief, counted, number
 
 FORMULAS = {"ratio": "d / s", "different": "d", "same": "1 / s", "difference": "d − s"}
@@ -47,6 +50,12 @@ def standing(postulate: Postulate, tau: float | None) -> str:
     return f"{only}{rank} of the {total} scores are this low or lower, counting {among}."
 
 
+def rarity(p_value: float) -> str:
+    if p_value <= 0.05:
+        return "That is rare, so doubt this label."
+    return "That is unusual, but it happens." if p_value <= 0.2 else "That is quite ordinary."
+
+
 def set_meaning(size: int, n_classes: int) -> str:
     if size == 0:
         return "empty: too strange under every label"
@@ -58,3 +67,17 @@ def set_meaning(size: int, n_classes: int) -> str:
 def certainty(explanation: Explanation) -> str:
     confidence, credibility = number(explanation.confidence), number(explanation.credibility)
     return f"confidence {confidence} · credibility {credibility}"
+
+
+def too_few(least: Share, epsilon: float) -> str:
+    return (
+        f"No p-value can be below {fraction(least)}, so no label can be ruled out at "
+        f"ε {brief(epsilon, 6)}."
+    )
+
+
+def too_few_warning(run: ConformalRun) -> list[Block]:
+    if run.too_few is None:
+        return []
+    why = too_few(run.too_few, run.settings.epsilon)
+    return [Paragraph(f"{run.dataset.name}: {why} Add rows, or raise --epsilon.", warning=True)]

@@ -10,6 +10,7 @@ from nntui.datasets import Dataset
 from nntui.engine import knn
 from nntui.engine.arrays import Bools, Floats, Ints
 from nntui.engine.distances import Points
+from nntui.engine.neighbourhood import Neighbourhood
 from nntui.engine.neighbours import Neighbours, find_neighbours
 from nntui.engine.scaling import SCALES, fit_scaling, scaled, scaled_by
 from nntui.engine.shares import Share
@@ -59,7 +60,7 @@ class KnnRun(Run):
         return np.array([each.predicted == labels[each.split.test] for each in self.trials])
 
 
-class Neighbourhood(NamedTuple):
+class Nearby(NamedTuple):
     """One test sample among the training samples."""
 
     neighbours: Neighbours
@@ -80,14 +81,18 @@ class ScaledTrial:
         self._points = Points.of(self.features, run.settings.distance, raw)
         self._train = self._points[self._rows]
 
-    def neighbourhood(self, row: int, listed: int) -> Neighbourhood:
+    def neighbourhood(self, row: int) -> Neighbourhood:
+        sample = self._points[row : row + 1]
+        return Neighbourhood(sample, self._train, sample.distances_to(self._train)[0])
+
+    def nearby(self, row: int, listed: int) -> Nearby:
         settings, points = self._run.settings, self._points
         found = find_neighbours(points[row : row + 1], self._train, max(listed, settings.k + 1))
         voters = self._rows[found.positions[0, : settings.k]]
         tally = Vote(self._run.dataset.labels[voters[None]]).tally()
         shares = knn.feature_shares(points.rows[voters] - points.rows[row], settings.distance)
         gaps = np.abs(self.features[row] - self.features[voters[0]])
-        return Neighbourhood(found, voters, tally, gaps, shares)
+        return Nearby(found, voters, tally, gaps, shares)
 
 
 def spread_shares(run: KnnRun) -> Floats:

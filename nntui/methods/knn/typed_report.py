@@ -1,6 +1,6 @@
 """The report on typed points: each one's prediction, and the vote behind it."""
 
-from nntui.methods.knn.experiment import KnnRun, Neighbourhood, ScaledTrial
+from nntui.methods.knn.experiment import KnnRun, Nearby, ScaledTrial
 from nntui.methods.shared import typed_points
 from nntui.report.blocks import Block, Table
 from nntui.report.common import settings_line
@@ -8,13 +8,13 @@ from nntui.report.summary import Record
 from nntui.text import listing, shortened
 
 
-def _neighbourhoods(run: KnnRun) -> list[Neighbourhood]:
+def _neighbourhoods(run: KnnRun) -> list[Nearby]:
     (trial,) = run.trials
     scaled = ScaledTrial(run, trial, run.settings.scale)
-    return [scaled.neighbourhood(row, run.settings.k) for row in trial.split.test.tolist()]
+    return [scaled.nearby(row, run.settings.k) for row in trial.split.test.tolist()]
 
 
-def _votes(near: Neighbourhood, names: tuple[str, ...]) -> str:
+def _votes(near: Nearby, names: tuple[str, ...]) -> str:
     return ", ".join(f"{shortened(names[label], 16)}: {count}" for label, count in near.tally)
 
 

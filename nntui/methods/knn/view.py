@@ -7,14 +7,21 @@ import numpy as np
 from rich.text import Text
 
 from nntui.errors import InputError
-from nntui.methods.knn.experiment import KnnRun, Neighbourhood, ScaledTrial
+from nntui.methods.knn.experiment import KnnRun, Nearby, ScaledTrial
 from nntui.methods.knn.report import accuracy_chart
+from nntui.methods.shared.neighbourhood import (
+    neighbourhood_panel,
+    short_names,
+    tied_with_voter,
+    voters_ring,
+)
 from nntui.methods.shared.neighbours import LISTED, neighbours_panel
 from nntui.methods.shared.typed_panels import typed_outcome, typed_so_far
+from nntui.plots.neighbourhood import neighbourhood_chart
 from nntui.report.blocks import fraction_first
 from nntui.text import brief, counted, number, percent, shortened
 from nntui.views.base import Jump, View
-from nntui.views.formulas import LABEL_WIDTH, fitted, labelled, term, vector
+from nntui.views.formulas import LABEL_WIDTH, fitted, hanging, labelled, term, vector
 from nntui.views.lines import Piece, badge, bar, line, verdict
 from nntui.views.panel import Body, Grid, Panel, Prose, chart_panel
 from nntui.views.scatter import Mark, Solid, scatter
@@ -28,10 +35,13 @@ class KnnView(View):
     unit = "test sample"
     detail_name = "scaling"
     focus_name = "epoch"
+    has_neighbourhood = True
+    text_width = 45
+    more_panels = ("neighbourhood",)
     parts = ("nearest", "distances", "prediction", "scaled", "truth", "accuracy")
     about = (
         "Each epoch splits the rows 80/20 with a new seed, and scales them by the training rows "
-        "alone. The K nearest training samples, solid in the plot, vote on each test sample "
+        "alone. The K nearest training samples, inside the ring, vote on each test sample "
         "◎. The panel on scaling shows which features decide the distances, with scaling and "
         "without. The result is the mean accuracy over all the epochs."
     )
@@ -57,18 +67,18 @@ class KnnView(View):
             self.plane = replace(self.plane, features=self.scaled.features)
             self._other_scaled = cache(partial(ScaledTrial, self.run, self.trial, self.other_scale))
         self.row = int(self.trial.split.test[self.sample])
-        self._near = cache(partial(self.scaled.neighbourhood, self.row, LISTED))
+        self._near = cache(partial(self.scaled.nearby, self.row, LISTED))
 
     def move_focus(self, by: int) -> None:
         self.go_to((self.position + by * self.size) % self.count)
 
     @property
-    def near(self) -> Neighbourhood:
+    def near(self) -> Nearby:
         return self._near()
 
     @property
-    def near_otherwise(self) -> Neighbourhood:
-        return self._other_scaled().neighbourhood(self.row, self.k)
+    def near_otherwise(self) -> Nearby:
+        return self._other_scaled().nearby(self.row, self.k)
 
     def heading(self) -> str:
         return f"{self.k}-NN · epoch {self.epoch + 1} of {len(self.run.trials)}"
@@ -80,7 +90,22 @@ class KnnView(View):
             Jump("epoch's end", range(self.size - 1, self.count, self.size)),
         )
 
+    def neighbourhood(self) -> Panel:
+        found, secret = self.near.neighbours, {"nearest", "prediction"} & {*self.hidden}
+        chart = neighbourhood_chart(
+            self.scaled.neighbourhood(self.row),
+            self.dataset.labels[self.trial.split.train],
+            short_names(self),
+            [] if secret else [voters_ring(found, self.k)._replace(role="accent")],
+            solid=None if secret else found.positions[0, : self.k],
+            tied=tied_with_voter(found, self.k)[: 0 if secret else None],
+            zoomed=self.zoomed,
+        )
+        return neighbourhood_panel(self, chart)
+
     def plot(self) -> Panel:
+        if self.centred:
+            return self.neighbourhood()
         secret = {"nearest", "prediction"} & {*self.hidden}
         solid = None if secret else Solid(self.near.voters, "voters")
         marks = [Mark(self.row, "◎", "test", "test")]
@@ -124,13 +149,14 @@ class KnnView(View):
                     labelled("scaled", self.part("scaled", vector(own, room))),
                 ]
             place, formula = vector(scaled.features[nearest], room - 14), self._formula(room - 11)
-            return [
+            steps = [
                 labelled("sample", vector(raw, room)),
                 *scaling,
                 labelled("nearest", self.part("nearest", f"row {nearest}, at {place}")),
                 labelled("distance", self.part("distances", formula, " = ", distance)),
                 labelled("vote", vote),
             ]
+            return [row for each in steps for row in hanging(each, width)]
 
         title = f"Row {self.row}: test sample {self.sample + 1} of this epoch's {self.size}"
         return Panel(title, draw)

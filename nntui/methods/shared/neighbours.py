@@ -5,6 +5,7 @@ from rich.text import Text
 from nntui.engine.arrays import Ints
 from nntui.engine.neighbours import Neighbours
 from nntui.engine.voting import Vote
+from nntui.methods.shared.neighbourhood import image_lines
 from nntui.text import brief, number
 from nntui.views.base import View
 from nntui.views.lines import Piece, badge, bar, line, wrap
@@ -63,6 +64,10 @@ def neighbours_panel(view: View, row: int, train: Ints, found: Neighbours, k: in
 
     def draw(width: int, height: int) -> Body:
         above = vote(width)
+        if not unsolved:
+            near = [number(each, 1) for each in found.distances[0]]
+            images = image_lines(view, [row, *rows_found], [("◎", "test"), *near], width)
+            above = [*images, *above]
         room = max(height - 1 - len(above), 1)
         shown = places if room < min(k, len(places)) or unsolved else places[:room]
         widest = max(len(coordinates(view, train[at])) for at in found.positions[0])
@@ -72,11 +77,13 @@ def neighbours_panel(view: View, row: int, train: Ints, found: Neighbours, k: in
         bar_width = 0 if view.hidden or with_place else min(width - 42, 24)
         rows = [entry(place, min(14, max(5, width - 25)), with_place, bar_width) for place in shown]
         table = Grid(header, rows, "<><<><<", gap=None)
-        return [*above, table]
+        return [*above, table] if height > len(above) + 1 or not view.dataset.image_shape else above
 
     at = coordinates(view, row)
     on_paper = view.dataset.split and not view.dataset.has_test_file
     title = f"Nearest to ◎ at {at}" if at and on_paper else f"Neighbours of ◎, row {row}"
     order = "" if view.dataset.split else "shuffled "
     note = f"ties go by {order}row order" if tied[k - 1] else "▸ marks a voter"
-    return Panel(title, draw, note * (not unsolved), pinned=2 + (k > 1))
+    return Panel(
+        title, draw, note * (not unsolved), pinned=(2 + (k > 1)) * (not view.dataset.image_shape)
+    )

@@ -26,6 +26,7 @@ from nntui.views.panel import Panel, prose
 
 class Explorer(Stepper):
     BINDINGS = [
+        Binding("k", "walk", "Walk through this sample"),
         Binding("s", "summary", "Summary of the results"),
         Binding("l", "app.lessons", "Lessons and practice"),
         Binding("w", "app.sandbox", "Sandbox"),
@@ -63,6 +64,8 @@ class Explorer(Stepper):
 
     def draw(self) -> None:
         super().draw()
+        for each in self.query("#welcome").results(PanelView):
+            each.show(each.panel)  # what it offers depends on the view
         self.set_class(self.stopped and not self.view, "stopped")
         if not self.view:
             self.set_title(
@@ -71,6 +74,7 @@ class Explorer(Stepper):
 
     def hints(self) -> list[Hint]:
         return [
+            *[Hint("walk", "walk")] * bool(self.view and self.view.has_walk),
             *super().hints(),
             *[Hint("start", "swap")] * (self.stopped and not self.view),
             Hint("birthday", "birthday", 3),
@@ -96,9 +100,14 @@ class Explorer(Stepper):
         stopped = prose("Cancelled", "Nothing has been worked out yet.", "", *offers)
         yield PanelView(stopped, id="stopped", classes="boxed")
         if not self.guest:
-            lessons = offer("app.lessons", " for lessons that start from nothing")
+            lessons = offer("app.lessons", " for lessons")
+            walk = offer("walk", " to walk through this sample")
             step = offer("step(1)", " to step on")
-            welcome = line(("New here? ", "strong"), "Press ", lessons, ", or ", step, ".")
+
+            def welcome(width: int, height: int) -> Text:
+                first = walk if self.view and self.view.has_walk else step
+                return line(("New here? ", "strong"), "Press ", first, ", or ", lessons, ".")
+
             yield PanelView(Panel("", welcome), id="welcome")
 
     def on_key(self) -> None:
@@ -141,24 +150,30 @@ class Explorer(Stepper):
         self.app.push_screen(menu, lambda chosen: None if chosen else self.cancelled())
 
     def _adopt(self, request: Request, view: View) -> None:
-        old = self.view
+        old, stage = self.view, None
         if old is None:
             try:
                 view.open_at(self.first_place)
             except InputError as error:
                 if not self.stopped:  # or else the place was meant for another run
                     self.app.exit(str(error))
+            else:
+                stage = self.first_place.stage
         elif old is not view and type(old) is type(view) and old.dataset is view.dataset:
             view.go_to(old.position)
             view.plane = replace(view.plane, pair=old.plane.pair, principal=old.plane.principal)
+            view.centred = old.centred
         if request.settings != self.request.settings:
             self.runs = {}
         self.request, self.view, self.about = request, view, view.about
         self.runs[view.dataset] = view.run
+        self._most_lines = {}
         if view.dataset.notes and old is None:  # the file screen shows these itself
             self.notify(" ".join(view.dataset.notes), markup=False, timeout=5)
         if not self.guest and request.settings.seed in BIRTHDAYS:
             self.saved.remember_birthday(request.settings.seed)
+        if stage:
+            self.action_walk(stage - 1)
         self.redraw()
 
     def cancelled(self) -> None:
@@ -244,14 +259,24 @@ class Explorer(Stepper):
         offered = {each.title: each for each in (*map(method_named, METHODS), self.first_method)}
         self.app.push_screen(Menu("Algorithm", offered, choose, METHODS.index(current.name)))
 
-    def action_command(self) -> None:
+    def action_walk(self, stage: int = 0) -> None:
+        from nntui.ui.screens.walk import WalkScreen
+
+        if not self.shown.has_walk:
+            self.say("Each step here is already one stage. Conformal predictors have a walk.")
+            return
+        self.query("#welcome").set(display=False)
+        walk = WalkScreen(self.shown, stage, self.action_command)
+        self.app.push_screen(walk, lambda _: self.redraw())
+
+    def action_command(self, place: Place | None = None) -> None:
         view = self.shown
         if not view.dataset.arguments:
             self.say("These samples were made inside the app, so no command loads them.")
             return
         first = view.dataset is self.request.datasets[0]
         here = self.request if first else replace(self.request, datasets=(view.dataset,))
-        self.app.copy_to_clipboard(command := here.command(*view.place.arguments()))
+        self.app.copy_to_clipboard(command := here.command(*(place or view.place).arguments()))
         view_text = "This view (copied, if your terminal allows it):", line((command, "key"))
         report_text = "\nIts report:", line((self.request.command("--report"), "key"))
         self.app.push_screen(Notice("Command", *view_text, *report_text))

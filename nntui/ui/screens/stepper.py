@@ -2,40 +2,41 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Container, Horizontal
-from textual.timer import Timer
 
 from nntui.errors import InputError
 from nntui.options import whole
-from nntui.text import shortened
 from nntui.ui.keys import Hint
-from nntui.ui.screens.base import BaseScreen
 from nntui.ui.screens.dialogs import Question
-from nntui.ui.widgets.panel import PanelView
-from nntui.views.base import SLOTS, View, next_after
+from nntui.ui.screens.playing import Playing
+from nntui.ui.widgets.board import Board
+from nntui.views.base import SLOTS, View, next_after, title_of
+from nntui.views.layout import Box, arrange
 from nntui.views.lines import clickable, counter, line
+from nntui.views.panel import Panel
 
-SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 32)  # steps a second
 
-
-class Stepper(BaseScreen):
+class Stepper(Playing):
     BINDINGS = [
-        Binding("right", "step(1)", "Next step"),
-        Binding("left", "step(-1)", "Previous step"),
         Binding("down", "move_focus(1)", "", key_display="↑↓"),
         Binding("up", "move_focus(-1)", "Choose the previous", show=False),
         Binding("enter", "swap", "Swap working and detail"),
-        Binding("space", "play", "Play or pause"),
-        Binding("plus,equals_sign", "speed(1)", "Play faster; - slower", key_display="+"),
-        Binding("minus", "speed(-1)", "Play slower", show=False),
+        Binding("1", "enlarge(0)", "Fill the screen with a panel", key_display="1-6"),
+        *(
+            Binding(
+                str(at + 1), f"enlarge({at})", f"Fill the screen with panel {at + 1}", show=False
+            )
+            for at in range(1, len(SLOTS))
+        ),
         Binding("home", "step(-10000000000)", "First step; end, last"),
         Binding("end", "step(10000000000)", "Last step", show=False),
         Binding("g", "go_to", "Go to a step"),
         Binding("e", "jump(0)", ""),
         Binding("t", "jump(1)", ""),
+        Binding("v", "picture", "Neighbourhood or features"),
         Binding("x", "axis(0)", "Feature across; y, up"),
         Binding("y", "axis(1)", "Next feature up", show=False),
         Binding("p", "components", "Principal components"),
@@ -46,25 +47,25 @@ class Stepper(BaseScreen):
     def __init__(self) -> None:
         super().__init__()
         self.view: View | None = None
-        self.speed = SPEEDS.index(2)
-        self.player: Timer | None = None
+        self.swapped = False
+        self.enlarged: str | None = None
+        self._most_lines: dict[tuple[str, int], int] = {}  # for this view
 
     def body(self) -> ComposeResult:
-        views = {slot: PanelView(id=slot, classes="boxed") for slot in SLOTS}
-        yield Horizontal(views["plot"], views["table"], id="top")
-        yield Container(views["working"], views["detail"], id="middle")
-        yield Horizontal(views["outcome"], views["trend"], id="bottom")
+        yield Board(SLOTS)
 
     def hints(self) -> list[Hint]:
         if not (view := self.view):
             return []
-        both_shown = self.has_class("wide") or self.has_class("tall")
-        swap = "working" if self.has_class("swapped") else view.detail_name
+        one_shown = len({"working", "detail"} & {*self.query_one(Board).boxes}) == 1
+        swap = "working" if self.swapped else view.detail_name
         return [
             Hint(view.unit.split()[-1], "step(1)", reverse="step(-1)"),
             *[Hint(view.focus_name, "move_focus(1)")] * bool(view.focus_name),
-            *[Hint(swap, "swap")] * (not both_shown),
-            Hint("pause" if self.player else "play", "play"),
+            *[Hint(swap, "swap", 1)] * (one_shown and not self.enlarged),
+            Hint("pause" if self.player else "play", "play", 0 if self.player else 1),
+            Hint("all panels", "back") if self.enlarged else Hint("enlarge", "enlarge(0)", 3),
+            *[Hint("features" if view.centred else "rings", "picture", 4)] * view.has_neighbourhood,
             Hint("go to", "go_to", 5),
             Hint(view.jumps()[0].what, "jump(0)", 4),
         ]
@@ -75,26 +76,39 @@ class Stepper(BaseScreen):
         if view := self.view:
             names = {f"jump({at})": jump.what for at, jump in enumerate(view.jumps())}
             names["move_focus(1)"] = view.focus_name
+            has = {"walk": view.has_walk, "picture": view.has_neighbourhood}
+            names |= {action: "" for action, has_it in has.items() if not has_it}
         for each in super().commands():
             if each.action not in names:
                 yield each
             elif names[each.action]:
                 yield replace(each, description=f"Next {names[each.action]}")
 
-    def on_screen_suspend(self) -> None:
-        self._pause()
-
     def draw(self) -> None:
         if not (view := self.view):
             return
-        for slot in SLOTS:
-            if self.panel(slot).display:
-                self.panel(slot).show(view.panel(slot))
-        seed = "" if view.dataset.split else f" · seed {view.run.settings.seed}"
-        name = line((shortened(view.dataset.name, 24), "key"), f"{seed} · {view.heading()}")
-        speed = f"▶ {SPEEDS[self.speed]:g}/s  " if self.player else ""
+        board = self.query_one(Board)
+        width, height = board.size
+
+        @cache
+        def panel(slot: str) -> Panel:
+            own = view.panel(slot)
+            return own._replace(title=f"{SLOTS.index(slot) + 1} {own.title}")
+
+        def lines(slot: str, width: int) -> int:
+            """The working and the outcome never shrink, so that stepping does not shake them."""
+            count = height if panel(slot).chart else len(panel(slot).lines(width, height))
+            if slot in ("working", "outcome"):
+                key = slot, width
+                count = self._most_lines[key] = max(count, self._most_lines.get(key, 0))
+            return count
+
+        if self.enlarged:
+            board.show({self.enlarged: Box(0, 0, width, height)}, panel)
+        elif width and height:
+            board.show(arrange(lines, width, height, view.text_width, self.swapped), panel)
         place = clickable(line(f"{view.unit} {view.position + 1:,} of {view.count:,}"), "go_to")
-        self.set_title(name, line((speed, "accent"), counter(place)))
+        self.set_title(title_of(view), line((self.playing, "accent"), counter(place)))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Until the first run is ready there is nothing to step through."""
@@ -111,37 +125,20 @@ class Stepper(BaseScreen):
         view = self.shown
         view.go_to(view.position + by)
         if view.position == view.count - 1:
-            self._pause()
+            self.pause()
 
     def action_move_focus(self, by: int) -> None:
         self.shown.move_focus(by)
 
     def action_swap(self) -> None:
-        self.toggle_class("swapped")
+        self.swapped = not self.swapped
+        if self.enlarged in ("working", "detail"):
+            self.enlarged = "detail" if self.enlarged == "working" else "working"
         self.redraw()
 
-    def action_play(self) -> None:
-        view = self.shown
-        if self.player:
-            self._pause()
-            return
-        if view.position == view.count - 1:
-            view.go_to(0)
-        self.player = self.set_interval(1 / SPEEDS[self.speed], lambda: self.action_step(1))
-
-    def _pause(self) -> None:
-        if self.player:
-            self.player.stop()
-            self.player = None
-            self.redraw()
-
-    def action_speed(self, by: int) -> None:
-        self.speed = min(max(self.speed + by, 0), len(SPEEDS) - 1)
-        if self.player:
-            self._pause()
-            self.action_play()
-        else:
-            self.say(f"Play speed: {SPEEDS[self.speed]:g} a second.")
+    def rewind(self) -> None:
+        if self.shown.position == self.shown.count - 1:
+            self.shown.go_to(0)
 
     def action_go_to(self) -> None:
         view = self.shown
@@ -165,11 +162,29 @@ class Stepper(BaseScreen):
         else:
             self.say(f"This run has no {what}.")
 
+    def action_enlarge(self, which: int) -> None:
+        self.enlarged = None if self.enlarged == SLOTS[which] else SLOTS[which]
+        self.redraw()
+
+    def action_back(self) -> None:
+        if self.enlarged and not self.jobs.job:
+            self.action_enlarge(SLOTS.index(self.enlarged))
+        else:
+            super().action_back()
+
+    def action_picture(self) -> None:
+        view = self.shown
+        view.centred = view.has_neighbourhood and not view.centred
+
     def action_axis(self, axis: int) -> None:
-        self.shown.plane = self.shown.plane.with_next_feature(axis)
+        view = self.shown
+        view.plane, view.centred = view.plane.with_next_feature(axis), False
 
     def action_components(self) -> None:
-        self.shown.plane = self.shown.plane.with_components_toggled()
+        view = self.shown
+        if not (view.centred and view.plane.principal):  # or else they only need showing
+            view.plane = view.plane.with_components_toggled()
+        view.centred = False
 
     def action_zoom(self) -> None:
         self.shown.zoomed = not self.shown.zoomed

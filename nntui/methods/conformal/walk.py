@@ -1,0 +1,207 @@
+"""The walk through one test sample. No stage uses a word or a number before it is revealed."""
+
+from collections.abc import Callable
+from functools import partial
+
+from rich.text import Text
+
+from nntui.engine.conformal.explanation import Postulate
+from nntui.methods.conformal import pictures, wording
+from nntui.methods.conformal.step import ConformalStep
+from nntui.methods.shared.neighbourhood import image_lines
+from nntui.report.blocks import decimal, fraction
+from nntui.text import brief, counted, number, percent
+from nntui.views.formulas import vector
+from nntui.views.lines import Piece, badge, line, name_of, named, verdict
+from nntui.views.panel import Grid, Panel, Part, Prose
+from nntui.views.walk import Slide, Stage
+
+LISTED = 6
+MEANINGS = {
+    "ratio": "high when it sits among its own kind",
+    "different": "high when no other kind is near",
+    "same": "high when its own kind is near",
+    "difference": "high when it sits among its own kind",
+}
+
+
+class Walk:
+    def __init__(self, view: ConformalStep) -> None:
+        self.view, self.run, self.dataset = view, view.run, view.dataset
+        self.predicted = int(self.run.predicted[view.position])
+        self.postulate = view.supposed
+        self.label = named(self.dataset, self.postulate.label, 12)
+
+    def picture(self, postulate: Postulate | None = None, **shown: bool) -> Callable[[], Panel]:
+        return partial(pictures.neighbourhood, self.view, postulate, **shown)
+
+    def stages(self) -> list[Stage]:
+        view, own = self.view, self.postulate
+        rank, changed = f"{own.rank} of {own.total}", len(own.rescoring.changed)
+        others = counted(len(self.dataset.classes) - 1, "more p-value")
+        stages = [
+            Stage("The sample", f"row {view.row}", self.sample),
+            Stage("The vote", badge(self.dataset, self.predicted), self.vote),
+            Stage("Suppose", badge(self.dataset, own.label, 12), self.suppose, True),
+            Stage("Its score", number(own.score), self.score, True),
+            Stage("Rescoring", f"{changed} changed", self.rescoring, True),
+            Stage("Its rank", rank, self.rank, True),
+            Stage("Its p-value", number(own.p_value), self.p_value, True),
+            Stage("Other labels", others, self.other_labels),
+            Stage("The set", view.members(named), self.prediction_set),
+        ]
+        if not self.dataset.typed_points:
+            truth = badge(self.dataset, self.run.truth[view.position])
+            stages.append(Stage("The truth", truth, self.truth))
+        return stages
+
+    def sample(self) -> Slide:
+        view, count = self.view, len(self.run.training.labels)
+        sentence = (
+            f"We must guess the label of ◎ from {count:,} training samples whose labels we know; "
+            "the nearest are drawn around it, each at its true distance."
+        )
+        values: list[Part] = [*image_lines(view, [view.row], [""], 99)]
+        values = values or [Prose(f"features {vector(self.dataset.features[view.row], 60)}")]
+        return Slide(sentence, self.picture(), values)
+
+    def vote(self) -> Slide:
+        k, found = self.run.settings.k, self.view.neighbours
+        who = "Its nearest neighbour is" if k == 1 else f"Its {k} nearest neighbours vote for"
+        sentence = line(
+            f"{who} ",
+            named(self.dataset, self.predicted),
+            ", so that is the best guess, but a guess does not say how sure we can be.",
+        )
+        rows: list[list[Piece]] = [
+            [badge(self.dataset, self.run.training.labels[at], 12), number(distance)]
+            for at, distance in zip(found.positions[0], found.distances[0], strict=True)
+        ]
+        table = Grid(["neighbour", "distance"], rows[: max(k, LISTED)], "<>")
+        return Slide(sentence, self.picture(voters=True), [table])
+
+    def suppose(self) -> Slide:
+        sentence = line(
+            "To find out, we try each label in turn: suppose that ◎ is ",
+            self.label,
+            ", add it to the training samples, and ask whether it then looks strange among them.",
+        )
+        return Slide(sentence, self.picture(self.postulate))
+
+    def score(self) -> Slide:
+        own, measure = self.postulate, self.view.measure
+        formula = wording.FORMULAS[measure.name]
+        sentence = line(
+            "The nearest ",
+            self.label,
+            f" is s = {number(own.same)} away and the nearest of a different label d = "
+            f"{number(own.different)}, so ◎ scores ",
+            (f"{formula} = {number(own.score)}", "strong"),
+            f": a score is {MEANINGS[measure.name]}, and low when it looks strange.",
+        )
+        name = name_of(self.dataset, own.label)
+        why = wording.nearness(own, name)
+        if own.edge_case:
+            why = "{}: {}".format(*wording.edge_case(own, measure, name))
+        return Slide(sentence, self.picture(own, rings=True), [Prose(why)])
+
+    def rescoring(self) -> Slide:
+        own, train = self.postulate, self.run.split.train
+        before, after, changed = own.rescoring.before, own.rescoring.after, own.rescoring.changed
+        effect = "◎ is nearer to none of them than their own s or d, so none changes."
+        if len(changed):
+            effect = (
+                f"◎ is now the s or the d of some, so {counted(len(changed), 'score')} "
+                f"(marked) must be worked out again."
+            )
+        sentence = (
+            f"To judge that score we give every training sample one in the same way; {effect}"
+        )
+        rows: list[list[Piece]] = [
+            [str(train[at]), number(before.score[at]), (number(after.score[at]), "warning")]
+            for at in changed[:LISTED]
+        ]
+        table = [Grid(["row", "before", "after"], rows, ">>>")] * bool(rows)
+        return Slide(sentence, self.picture(own, rings=True, changes=True), table)
+
+    def _among_scores(self, sentence: Text | str, with_share: bool, detail: str) -> Slide:
+        rescoring = self.postulate.rescoring
+        scores = rescoring.after.score, rescoring.counted
+        picture = partial(pictures.among_scores, self.postulate, *scores, with_share)
+        return Slide(sentence, picture, [Prose(detail)])
+
+    def rank(self) -> Slide:
+        own = self.postulate
+        sentence = line(
+            f"Sort all {own.total:,} scores and count those that are no higher than the "
+            f"{number(own.score)} of ◎, itself included: ",
+            (f"{own.rank:,}", "strong"),
+            f" {'sample is' if own.rank == 1 else 'samples are'} at least as strange as ◎.",
+        )
+        ties = f" + {own.equal - 1} equal" * (own.equal > 1)
+        return self._among_scores(sentence, False, f"{own.below:,} lower{ties} + itself")
+
+    def p_value(self) -> Slide:
+        own, tau = self.postulate, self.view.explanation.tau
+        counted_part = own.rank if tau is None else f"({own.below} + τ × {own.equal})"
+        sentence = line(
+            "That share, ",
+            (f"{counted_part}/{own.total} = {number(own.p_value)}", "strong"),
+            ", is the p-value: if ◎ really is ",
+            self.label,
+            f", any rank is as likely as any other, so one this low or lower turns up "
+            f"{percent(own.p_value, 0 if own.p_value > 0.1 else 1)} of the time.",
+        )
+        detail = f"{wording.rarity(own.p_value)} This is not the chance that the label is right."
+        if tau is not None:
+            detail += f" τ = {number(tau)} is drawn at random, to split the ties."
+        return self._among_scores(sentence, True, detail)
+
+    def other_labels(self) -> Slide:
+        sentence = (
+            "The same steps give every other label its own p-value: a small one means that ◎ "
+            "would be a rare oddity with that label, and they need not add up to 1."
+        )
+        likeliest = sorted(self.view.explanation.postulates, key=lambda each: -each.p_value)
+        rows: list[list[Piece]] = [
+            [badge(self.dataset, each.label, 12), f"{each.rank}/{each.total}", number(each.p_value)]
+            for each in sorted(likeliest[:LISTED], key=lambda each: each.label)
+        ]
+        return Slide(
+            sentence, partial(pictures.p_value_bars, self.view, False), [Grid((), rows, "<>>")]
+        )
+
+    def prediction_set(self) -> Slide:
+        epsilon = self.run.settings.epsilon
+        sentence = line(
+            f"Keep each label whose p-value is above ε = {brief(epsilon, 6)}, which gives ",
+            self.view.members(named),
+            f": the true label's p-value is that low at most {brief(100 * epsilon)}% of the time, "
+            "so that is how often such sets miss it.",
+        )
+        meaning = self.view.set_meaning()
+        detail = [Prose(f"{meaning[0].upper()}{meaning[1:]}.")]
+        return Slide(sentence, partial(pictures.p_value_bars, self.view, True), detail)
+
+    def truth(self) -> Slide:
+        run, at = self.run, self.view.position
+        truth, so_far = int(run.truth[at]), run.after(at + 1)
+        held = truth in self.view.explanation.prediction_set(run.settings.epsilon)
+        right = truth == self.predicted
+        sentence = line(
+            "◎ is really ",
+            named(self.dataset, truth),
+            ": ",
+            verdict(right, f"the vote was {'right' if right else 'wrong'}"),
+            ", and ",
+            verdict(held, f"the set {'holds' if held else 'misses'} it"),
+            "; the other labels' p-values are false p-values, and the lower their average the "
+            "better.",
+        )
+        rows = [
+            ["wrong votes", fraction(so_far.errors)],
+            ["sets that missed", fraction(so_far.set_errors)],
+            ["average false p", decimal(so_far.false_p_value)],
+        ]
+        table = Grid([f"after {counted(at + 1, 'sample')}", ""], rows, "<>")
+        return Slide(sentence, partial(pictures.p_value_bars, self.view, True, truth), [table])
