@@ -93,10 +93,10 @@ class User:
 
 
 @asynccontextmanager
-async def using(start, size=SMALL):
+async def using(start, size=SMALL, notifications=False):
     """`start` is a request to step through, or a function that makes the first screen."""
     app = NnApp((lambda: Explorer(start)) if isinstance(start, Request) else start)
-    async with app.run_test(size=size) as pilot:
+    async with app.run_test(size=size, notifications=notifications) as pilot:
         user = User(pilot)
         await user.settle()
         yield user

@@ -11,6 +11,7 @@ import numpy as np
 
 from nntui.engine.arrays import Floats, Ints
 from nntui.engine.distances import Points
+from nntui.engine.projection import principal_components
 
 GUIDES = 40  # the nearest samples, whose offsets choose the projection
 NEAREST, MOST_DRAWN = 300, 2000
@@ -57,8 +58,6 @@ class Neighbourhood:
         # Neighbours often lie to one side. Looking towards that side spreads them all around.
         side = offsets.mean(axis=0)
         offsets -= np.outer(offsets @ side, side) / (side @ side or 1.0)
-        _, sizes, directions = np.linalg.svd(np.vstack([offsets, 0 * offsets]), full_matrices=False)
-        directions = directions[:2] / np.maximum(sizes[:2, None], 1e-3 * sizes[0] + 1e-9)
-        # Either sign would do, so fix one: the picture must be the same on every machine.
-        signs = np.sign(directions[[0, 1], np.abs(directions).argmax(axis=1)])
-        return np.asarray(directions.T * signs)
+        directions = principal_components(np.vstack([offsets, -offsets])).directions
+        spreads = np.linalg.norm(offsets @ directions, axis=0)
+        return np.asarray(directions / np.maximum(spreads, 1e-3 * spreads[0] + 1e-9))

@@ -1,16 +1,19 @@
 """Where each series falls among a canvas's cells."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from nntui.engine.arrays import Bools, Floats, Ints
 from nntui.plots.axes import Axis
-from nntui.plots.chart import Series
+from nntui.plots.chart import Series, Span
 
 EIGHTHS = "▁▂▃▄▅▆▇█"
 BRAILLE = (2, 4)  # dots to a cell, across and up
+NO_DOTS = 0x2800
+DOTS = np.array([[64, 128], [4, 32], [2, 16], [1, 8]], dtype="<u4")  # their bits, from the bottom
 DASH = 4  # dots
 EMPTY, POINT, TEXT = range(3)
 
@@ -22,6 +25,30 @@ class Placed(NamedTuple):
     glyph: str
     columns: Ints
     rows: Ints
+
+
+def painted(series: Sequence[Series], x: Axis, y: Axis) -> list[list[Span]]:
+    """The canvas, from its top line down."""
+    signs = np.full((y.cells, x.cells), ord(" "), dtype="<u4")
+    inks, roles = np.zeros(signs.shape, dtype=np.intp), {"muted": 0}
+    for role, glyph, columns, rows in placed(series, x, y):
+        if not len(rows):
+            continue
+        if glyph:
+            signs[rows, columns] = ord(glyph)
+        else:
+            dots = DOTS[rows % BRAILLE[1], columns % BRAILLE[0]]
+            rows, columns = rows // BRAILLE[1], columns // BRAILLE[0]
+            under = signs[rows, columns]
+            signs[rows, columns] = np.where(under >> 8 == NO_DOTS >> 8, under, NO_DOTS)
+            np.bitwise_or.at(signs, (rows, columns), dots)
+        inks[rows, columns] = roles.setdefault(role, len(roles))
+    names, lines = [*roles], []
+    for codes, ink in zip(signs[::-1], inks[::-1], strict=True):
+        text, starts = codes.tobytes().decode("utf-32-le"), np.flatnonzero(np.diff(ink)) + 1
+        runs = pairwise([0, *starts.tolist(), len(text)])
+        lines.append([(text[start:end], names[ink[start]]) for start, end in runs])
+    return lines
 
 
 def placed(series: Sequence[Series], x: Axis, y: Axis) -> Iterator[Placed]:

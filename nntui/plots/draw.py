@@ -1,14 +1,13 @@
-"""Draw a chart with plotext.
+"""Draw a chart as characters.
 
-plotext is slow on many points and on lines that leave the limits, and it fails on ∞. So each
-series is first cut down to the canvas, and plotext is handed positions in cells.
+plotext draws the axes, which are remembered. It is too slow to redraw a large canvas at each step,
+and it fails on ∞, so the series are painted by `cells.py`.
 """
 
-import re
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-import plotext
 
 from nntui.plots.axes import (
     Axis,
@@ -18,13 +17,12 @@ from nntui.plots.axes import (
     even_axis,
     round_ticks,
 )
-from nntui.plots.cells import BRAILLE, placed
+from nntui.plots.cells import painted
 from nntui.plots.chart import Chart, Series, Span
 from nntui.text import cells, shortened
 
-FIRST_CODE = 16  # roles travel through plotext as colour numbers
-COLOURED = re.compile(r"\x1b\[38;5;(\d+)m([^\x1b]*)|\x1b\[[\d;]*m|([^\x1b]+)")
 LEAST_ROWS, LEAST_COLUMNS = 2, 8
+Ticks = tuple[tuple[int, str], ...]  # cells, with their labels
 
 
 class Frame(NamedTuple):
@@ -42,7 +40,7 @@ def draw(chart: Chart, width: int, height: int, axes: bool = True) -> list[list[
     frame = frame_of(chart, width, height - (not chart.bare) - axes)
     if frame is None:
         return [[("too small to plot", "muted")]]
-    lines = _canvas(chart, frame, width, height, axes)
+    lines = _canvas(chart, frame, width, axes)
     if not axes:
         return [*lines, *legend]
     indent = width - (frame.x.cells + cells(chart.x_label)) // 2
@@ -79,36 +77,40 @@ def frame_of(chart: Chart, width: int, rows: int) -> Frame | None:
     return None
 
 
-def _canvas(chart: Chart, frame: Frame, width: int, height: int, axes: bool) -> list[list[Span]]:
+def _canvas(chart: Chart, frame: Frame, width: int, axes: bool) -> list[list[Span]]:
     x, y, x_ticks, y_ticks = frame
+    series = [*(chart.backdrop(x.limits, y.limits) if chart.backdrop else ()), *chart.series]
+    lines = painted(series, x, y)
+    if chart.bare:
+        return lines
+    across, up = (
+        tuple(zip(axis.cell(np.array([*ticks])).tolist(), ticks.values(), strict=True))
+        for axis, ticks in ((x, x_ticks), (y, y_ticks))
+    )
+    empty = _axes(across, up, x.cells, y.cells, width - x.cells, axes)
+    tick = "_" if any(each.kind == "bars" for each in series) else "┤"  # at the foot of a row
+    margins = (each[: width - x.cells].replace("┤", tick) for each in empty)
+    beside = [[(margin, "muted"), *line] for line, margin in zip(lines, margins, strict=False)]
+    return beside + [[(each, "muted")] for each in empty[y.cells :]]
+
+
+@lru_cache(maxsize=32)
+def _axes(across: Ticks, up: Ticks, columns: int, rows: int, margin: int, lines: bool) -> list[str]:
+    import plotext  # it is slow to import, and the first picture has no axes
+
     plotext.clear_figure()
     plotext.limit_size(False, False)
-    plotext.plot_size(width, height)
-    plotext.theme("clear")
-    plotext.xaxes(axes, False)
-    plotext.yaxes(axes, False)
-    plotext.xlim(0, x.cells - 1)
-    plotext.ylim(0, y.cells - 1)
-    if not chart.bare:  # with no tick, plotext would give the ticks' room to the canvas
-        x_ticks, y_ticks = x_ticks or {x.low: " "}, y_ticks or {y.low: ""}
-    plotext.xticks(x.cell(np.array([*x_ticks])).tolist(), [*x_ticks.values()])
-    margin = width - x.cells
-    y_labels = [label.rjust(margin - 1) + " " * (not axes) for label in y_ticks.values()]
-    plotext.yticks(y.cell(np.array([*y_ticks])).tolist(), y_labels)
+    plotext.plot_size(margin + columns, rows + 1 + lines)
+    plotext.xaxes(lines, False)
+    plotext.yaxes(lines, False)
+    plotext.xlim(0, columns - 1)
+    plotext.ylim(0, rows - 1)
+    # With no tick, plotext would give the ticks' room to the canvas.
+    plotext.xticks(*map(list, zip(*across or [(0, " ")], strict=True)))
+    labels = [(row, label.rjust(margin - 1) + " " * (not lines)) for row, label in up or [(0, "")]]
+    plotext.yticks(*map(list, zip(*labels, strict=True)))
     plotext.scatter([0], [0], marker=" ")  # plotext leaves out the ticks of an empty chart
-    series = [*(chart.backdrop(x.limits, y.limits) if chart.backdrop else ()), *chart.series]
-    roles = list(dict.fromkeys(each.role for each in series))
-    for role, glyph, columns, rows in placed(series, x, y):
-        if len(columns):  # plotext spreads its dots evenly between the limits
-            wide, high = (1, 1) if glyph else BRAILLE
-            across = columns * (x.cells - 1) / (wide * x.cells - 1)
-            up = rows * (y.cells - 1) / (high * y.cells - 1)
-            marker, code = glyph or "braille", FIRST_CODE + roles.index(role)
-            plotext.scatter(across.tolist(), up.tolist(), marker=marker, color=code)
-    built = plotext.build()
-    if any(each.kind == "bars" for each in series):  # their ticks are at the foot of a row
-        built = built.replace("┤", "_")
-    return [_spans(line, roles) for line in built.splitlines()[:height]]
+    return str(plotext.uncolorize(plotext.build())).splitlines()[: rows + 1 + lines]
 
 
 def legend_sign(series: Series) -> str:
@@ -127,11 +129,3 @@ def legend_lines(chart: Chart, width: int, most: int = 2) -> list[list[Span]]:
         lines[-1] += [(glyph, each.role), (f" {each.label}  ", "muted")]
         used += size + 2
     return lines[:most]
-
-
-def _spans(line: str, roles: list[str]) -> list[Span]:
-    return [
-        (coloured, roles[int(code) - FIRST_CODE]) if code else (plain, "muted")
-        for code, coloured, plain in COLOURED.findall(line)
-        if coloured or plain
-    ]

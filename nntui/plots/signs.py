@@ -16,7 +16,7 @@ PLAIN = (
     USUAL
     | {0x2800 + pattern: ord(_dots(pattern)) for pattern in range(256)}
     | str.maketrans("◎◉◆◇△▽▵▿▴▸▶◂✓‖⏎⌫⌈⌉∓₀₁₂", "@@♦◊^v^v^►►◄√|¶←[]±012")
-    | str.maketrans("▁▂▃▅▆▇━╸", "__▄▄██=-")
+    | str.maketrans("▁▂▃▅▆▇━╸╭╮╰╯", "__▄▄██=-┌┐└┘")
 )
 
 

@@ -13,6 +13,7 @@ from nntui.text import aligned
 from nntui.views.lines import Piece, clickable, line, wrap
 
 TALL_CHART, TALL_SCATTER, NUMBER_LINE = 13, 11, 4  # heights, in lines
+NARROW = 34  # columns, too few for a title that names both axes
 
 
 class Prose(NamedTuple):
@@ -56,6 +57,15 @@ class Panel(NamedTuple):
         body = self.body(width, height) if callable(self.body) else self.body
         return body if isinstance(body, list) else [cast(Part, body)]
 
+    def height(self, width: int, most: int) -> int:
+        """The lines that it needs, without the work of aligning its tables."""
+        return sum(
+            len(part.rows) + bool(part.header)
+            if isinstance(part, Grid)
+            else len(lines_of(part, width, most))
+            for part in self.parts(width, most)
+        )
+
     def lines(self, width: int, height: int) -> list[Text]:
         """More lines than fit can be scrolled."""
         return [row for part in self.parts(width, height) for row in lines_of(part, width, height)]
@@ -78,7 +88,9 @@ def lines_of(part: Part, width: int, height: int = 0) -> list[Text]:
         case Chart():
             return _chart_lines(part, width, height)
         case Scatter(chart, key):
-            return _scatter_lines(chart._replace(x_label="", y_label=""), key, width, height)
+            if width > NARROW or height < TALL_CHART:
+                chart = chart._replace(x_label="", y_label="")
+            return _scatter_lines(chart, key, width, height)
     return [part]
 
 

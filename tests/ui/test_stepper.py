@@ -16,18 +16,23 @@ async def test_the_working_of_a_sample_is_all_on_the_screen(size):
         for text in (
             "test sample 34 of 38",
             "59 ■ versicolor 0.762",
-            "94 ■ versicolor 0.883 tie",
-            "▸ ▲ virginica 0.762 / 0.911 0.836 6/113 0.053",
+            "0.911 0.836 6/113 0.053",
             "Only 6 of the",
-            "projection: 2 of 4 features",
-            "{■ versicolor, ▲ virginica} neither can be ruled out",
+            "s 0.911",
+            "d 0.762",
+            "{■ versicolor, ▲ virginica}",
+            "neither",
             "1-NN is wrong",
             "1/34",
             "0.0121",
         ):
             assert text in user.sees
         await user.press("enter")
-        assert "1.237 → 0.762 0.387 3.194 → 1.966" in user.sees
+        assert "0.762 0.387 3.194 → 1.966" in user.sees
+        await user.press("2")
+        assert "94 ■ versicolor 0.883 tie" in user.sees
+        await user.press("1", "v")
+        assert "projection: 2 of 4 features" in user.sees
 
 
 @pytest.mark.parametrize("name", ["iris", "ionosphere"])
@@ -66,9 +71,9 @@ async def test_moving_about():
         assert "from 1 to 38" in user.sees
         await user.type("34")
         await user.press("up")
-        assert "▸ ■ versicolor" in user.sees
+        assert "▸■ versicolor" in user.sees
         await user.press("down", "down")
-        assert "▸ ● setosa" in user.sees
+        assert "▸● setosa" in user.sees
 
 
 async def test_play_runs_to_the_end_and_pauses():
@@ -86,7 +91,7 @@ async def test_play_runs_to_the_end_and_pauses():
 
 async def test_the_plot_can_show_other_features_or_components():
     async with using(request_for()) as user:
-        await user.press("x", "y")
+        await user.press("1", "x", "y")
         assert "↑ sepal width → sepal length" in user.sees
         await user.press("p")
         assert "98% of the variance" in user.sees
@@ -163,7 +168,7 @@ async def test_the_mouse_reaches_steps_labels_and_keys():
         await user.click("of 38")
         await user.type("34")
         await user.click("3.156")
-        assert "▸ ● setosa" in user.sees
+        assert "▸● setosa" in user.sees
         await user.click("changed")
         assert "Adding it as setosa" in user.sees
         top = user.sees

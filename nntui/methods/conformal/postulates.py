@@ -148,7 +148,7 @@ def changes_panel(view: ConformalStep) -> Panel:
         return [table, *[line((f"and {more:,} more", "muted"))] * (more > 0)]
 
     name = name_of(view.dataset, chosen.label)
-    title = f"Adding it as {name} changed {counted(len(changed), 'training score')}"
+    title = f"Adding it as {name} changed {counted(len(changed), 'score')}"
     note = f"◎ scores {number(chosen.score)}; {rescoring.crossed} moved past it" if solved else ""
     if "changes" in view.hidden:
         title = "The training scores before ◎ joins them"

@@ -36,10 +36,7 @@ class ConformalView(ConformalStep):
     about = (
         "◎ is a test sample, with each training sample at its true distance. The ring s passes "
         "through the nearest with the supposed label, and d through the nearest with another. "
-        "The conformal predictor tries each label in turn: it adds the sample with that "
-        "label and scores all n + 1 samples. The p-value is the share of scores that are no higher "
-        "than the test sample's. A small one says that the label would make the sample strange. "
-        "The set keeps the labels with p > ε, and misses the true one about ε of the time."
+        "The key k explains the rest, one stage at a time."
     )
 
     def panel(self, slot: str) -> Panel:
@@ -119,7 +116,7 @@ class ConformalView(ConformalStep):
             head = [
                 *wrap(self.prediction_set(), width),
                 *[line((certainty, "muted"))] * (height > 3),
-                line(("True label  ", "muted"), revealed),
+                *wrap(line(("True label  ", "muted"), revealed), width),
             ]
             if height < 6:
                 figures = line((f"{run.settings.k}-NN errors ", "muted"), errors)

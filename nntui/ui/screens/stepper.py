@@ -24,11 +24,9 @@ class Stepper(Playing):
         Binding("down", "move_focus(1)", "", key_display="↑↓"),
         Binding("up", "move_focus(-1)", "Choose the previous", show=False),
         Binding("enter", "swap", "Swap working and detail"),
-        Binding("1", "enlarge(0)", "Fill the screen with a panel", key_display="1-6"),
+        Binding("1", "enlarge(0)", "Enlarge a panel", key_display="1-6"),
         *(
-            Binding(
-                str(at + 1), f"enlarge({at})", f"Fill the screen with panel {at + 1}", show=False
-            )
+            Binding(str(at + 1), f"enlarge({at})", f"Enlarge panel {at + 1}", show=False)
             for at in range(1, len(SLOTS))
         ),
         Binding("home", "step(-10000000000)", "First step; end, last"),
@@ -97,7 +95,7 @@ class Stepper(Playing):
 
         def lines(slot: str, width: int) -> int:
             """The working and the outcome never shrink, so that stepping does not shake them."""
-            count = height if panel(slot).chart else len(panel(slot).lines(width, height))
+            count = height if panel(slot).chart else panel(slot).height(width, height)
             if slot in ("working", "outcome"):
                 key = slot, width
                 count = self._most_lines[key] = max(count, self._most_lines.get(key, 0))

@@ -1,5 +1,6 @@
 """Shows a view's panel: styled lines, drawn for the room there is."""
 
+from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.content import Content
@@ -19,6 +20,7 @@ class PanelView(ScrollView, can_focus=False, inherit_bindings=False):
         self, panel: Panel | None = None, id: str | None = None, classes: str | None = None
     ) -> None:
         super().__init__(id=id, classes=classes)
+        self._style = Style()
         self.show(panel or Panel("", []))
 
     def show(self, panel: Panel) -> None:
@@ -33,6 +35,7 @@ class PanelView(ScrollView, can_focus=False, inherit_bindings=False):
         if (room := self.scrollable_size) != self._room or not room:
             self._room, self._lines = room, self.panel.lines(*room) if room else []
             self.virtual_size = room.with_height(max(room.height, len(self._lines)))
+        self._style = self.rich_style  # slow to work out, and the same for every line
         return super().render_lines(crop)
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
@@ -46,7 +49,7 @@ class PanelView(ScrollView, can_focus=False, inherit_bindings=False):
             text.truncate(width, overflow="ellipsis")
         strip = Strip(text.render(painter(self.app.current_theme.dark)))
         return strip.adjust_cell_length(width + self.scrollbar_size_vertical).apply_style(
-            self.rich_style
+            self._style
         )
 
     async def on_click(self, event: events.Click) -> None:
