@@ -75,6 +75,21 @@ def _rows(name: str, size: float | None, count: int, rounded: Callable[[float], 
     )
 
 
+def calibration_split(count: int, seed: int, size: float) -> Split:
+    """The training set proper and the calibration set, as positions among `count` training rows.
+
+    A size below 1 is a share, and any other a count.
+    """
+    whole = isinstance(size, Real) and not isinstance(size, bool) and size >= 1 and size % 1 == 0
+    size = int(size) if whole else size
+    if _rows("the calibration size", size, count, math.ceil) >= count:
+        raise InputError(
+            f"a calibration size of {size} leaves none of the {count} training samples for the "
+            "training set proper; use a smaller one"
+        )
+    return split_rows(count, seed, size)
+
+
 def fold_rows(count: int, folds: int, seed: int) -> list[Split]:
     """The folds of scikit-learn's `KFold(shuffle=True)`. Both parts keep the rows' order."""
     if folds > count:

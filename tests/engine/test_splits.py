@@ -8,6 +8,7 @@ import pytest
 from sklearn.model_selection import train_test_split
 
 from nntui import split_rows
+from nntui.engine.splits import calibration_split
 from nntui.errors import InputError
 
 SIZES = [
@@ -64,3 +65,17 @@ def test_a_size_is_a_share_or_a_count(name, size):
 def test_impossible_splits_name_their_cause(options, cause):
     with pytest.raises(InputError, match=cause):
         split_rows(**{"count": 10, "seed": 0} | options)
+
+
+@pytest.mark.parametrize(("size", "theirs"), [(0.33, 0.33), (99, 99), (99.0, 99), (1.0, 1)])
+def test_the_calibration_split_is_a_second_train_test_split(size, theirs):
+    expected = train_test_split(np.arange(331), test_size=theirs, random_state=7)
+    assert [part.tolist() for part in calibration_split(331, 7, size)] == [
+        part.tolist() for part in expected
+    ]
+
+
+@pytest.mark.parametrize("size", [0, -1, 2.5, 10, 0.95, np.nan, np.inf, True, "3"])
+def test_a_bad_calibration_size_is_named(size):
+    with pytest.raises(ValueError, match="calibration size"):
+        calibration_split(10, 0, size)
