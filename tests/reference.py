@@ -63,7 +63,7 @@ class Exact:
                 score = d / s if s else INF if d else Decimal(zero_over_zero)
             return round(score, 250) if score.is_finite() else score
 
-    def counts(self, labels, train, row, label, measure="ratio", zero_over_zero=0):
+    def counts(self, labels, train, row, label, measure="ratio", zero_over_zero=0, by_label=False):
         """(below, equal): add the row with this label, and score all n + 1 samples afresh."""
         rows, own = np.append(train, row), np.append(labels[train], label)
         between = self.order[np.ix_(rows, rows)]
@@ -74,15 +74,38 @@ class Exact:
         scores = [
             self.score(*pair, measure, zero_over_zero) for pair in zip(different, same, strict=True)
         ]
+        scores = [score for score, k in zip(scores, own, strict=True) if k == label or not by_label]
         return sum(score < scores[-1] for score in scores), scores.count(scores[-1])
 
-    def ranks(self, labels, train, test, n_classes, measure="ratio", zero_over_zero=0):
+    def ranks(
+        self, labels, train, test, n_classes, measure="ratio", zero_over_zero=0, by_label=False
+    ):
         """(below, equal), each of shape (test samples, classes)."""
+        rules = measure, zero_over_zero, by_label
         counts = [
-            [self.counts(labels, train, row, k, measure, zero_over_zero) for k in range(n_classes)]
-            for row in test
+            [self.counts(labels, train, row, k, *rules) for k in range(n_classes)] for row in test
         ]
         return np.moveaxis(np.array(counts), 2, 0)
+
+    def score_against(self, labels, proper, row, label, measure="ratio", zero_over_zero=0):
+        places, classmates = self.order[row, proper], labels[proper] == label
+        nearest = (int(places[each].min(initial=self.none)) for each in (~classmates, classmates))
+        return self.score(*nearest, measure, zero_over_zero)
+
+    def held_out_ranks(self, labels, splits, test, n_classes, *measure, by_label=False):
+        """(below, equal) over pairs of rows to score against and rows held out.
+
+        One pair is the inductive predictor, and one for each fold is the cross predictor.
+        """
+        below, equal = np.zeros((len(test), n_classes), int), np.ones((len(test), n_classes), int)
+        for proper, held in splits:
+            theirs = [(self.score_against(labels, proper, i, labels[i], *measure), i) for i in held]
+            for at, label in np.ndindex(below.shape):
+                own = self.score_against(labels, proper, test[at], label, *measure)
+                scores = [score for score, i in theirs if labels[i] == label or not by_label]
+                below[at, label] += sum(score < own for score in scores)
+                equal[at, label] += scores.count(own)
+        return below, equal
 
     def predict(self, labels, train, row, k):
         voters = labels[train][np.argsort(self.order[row, train], kind="stable")[:k]].tolist()

@@ -3,6 +3,7 @@
 from nntui.api.checks import check_numbers, check_p_values
 from nntui.api.code import check_code
 from nntui.api.conformal import ConformalPredictor
+from nntui.api.held_out import CrossConformalPredictor, InductiveConformalPredictor
 from nntui.api.kmeans import KMeans
 from nntui.api.loading import load
 from nntui.api.neighbours import NearestNeighbours, NeighbourTrials
@@ -12,6 +13,8 @@ from nntui.engine.splits import split_rows
 __all__ = [
     "AdaBoost",
     "ConformalPredictor",
+    "CrossConformalPredictor",
+    "InductiveConformalPredictor",
     "KMeans",
     "LinearSVM",
     "NearestNeighbours",

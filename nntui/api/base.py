@@ -26,23 +26,36 @@ class Estimator:
     classes_: Labels
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        """The constructor's arguments. None is an estimator, so `deep` changes nothing."""
-        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+        """The constructor's arguments. `deep` adds a model's own, named like `model__C`."""
+        params = {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+        for name, value in list(params.items()):
+            if deep and hasattr(value, "get_params") and not isinstance(value, type):
+                params |= {f"{name}__{key}": each for key, each in value.get_params().items()}
+        return params
 
     def set_params(self, **params: Any) -> Self:
         """The new values take effect at the next `fit`."""
-        known = self.get_params()
+        own = self.get_params(deep=False)
         for name in params:
-            if name not in known:
-                raise unknown(f"{type(self).__name__} parameter", name, known)
-        vars(self).update(params)
+            owner, nested, _ = name.partition("__")
+            if owner not in own or (
+                nested and not hasattr(params.get(owner, own[owner]), "set_params")
+            ):
+                raise unknown(f"{type(self).__name__} parameter", name, own)
+        vars(self).update({name: params[name] for name in own if name in params})
+        for owner in own:
+            prefix = f"{owner}__"
+            if inner := {
+                k.removeprefix(prefix): v for k, v in params.items() if k.startswith(prefix)
+            }:
+                getattr(self, owner).set_params(**inner)
         return self
 
     def __repr__(self) -> str:
         defaults = inspect.signature(type(self)).parameters
         chosen = [
             f"{name}={value!r}"
-            for name, value in self.get_params().items()
+            for name, value in self.get_params(deep=False).items()
             if _differ(value, defaults[name].default)
         ]
         return f"{type(self).__name__}({', '.join(chosen)})"
@@ -57,24 +70,35 @@ class Estimator:
         return Tags(estimator_type=None, target_tags=TargetTags(required=True))
 
     @contextmanager
-    def _fitting(self, X: ArrayLike, needs_two: bool = False) -> Iterator[Floats]:
-        """Gives the training features. If the fit fails or is interrupted, nothing has changed."""
+    def _all_or_nothing(self) -> Iterator[None]:
+        """If the work fails or is interrupted, nothing has changed."""
         before = vars(self).copy()
         try:
-            self._columns, self._fitted_params = column_names(X), self.get_params()
-            features = as_features(X, self._columns).copy()  # the caller may change their array
-            if len(features) == 0:
-                raise InputError("there are no training samples")
-            if len(features) == 1 and needs_two:
-                raise InputError(f"X has 1 sample, which is too few for {self!r}")
-            self.n_features_in_ = features.shape[1]
-            vars(self).pop("feature_names_in_", None)
-            if self._columns and all(isinstance(name, str) for name in self._columns):
-                self.feature_names_in_ = np.array(self._columns, dtype=object)
-            yield features
+            yield
         except BaseException:
             self.__dict__ = before
             raise
+
+    @contextmanager
+    def _fitting(self, X: ArrayLike, needs_two: bool = False) -> Iterator[Floats]:
+        """Gives the training features."""
+        with self._all_or_nothing():
+            features = as_features(X, column_names(X)).copy()  # the caller may change their array
+            self._note_training(X, features.shape, needs_two)
+            yield features
+
+    def _note_training(self, X: Any, shape: tuple[int, ...], needs_two: bool = False) -> None:
+        if shape[0] == 0:
+            raise InputError("there are no training samples")
+        if shape[0] == 1 and needs_two:
+            raise InputError(f"X has 1 sample, which is too few for {self!r}")
+        self._columns, self._fitted_params = column_names(X), self.get_params(deep=False)
+        for learnt in ("n_features_in_", "feature_names_in_"):
+            vars(self).pop(learnt, None)
+        if len(shape) > 1:  # a model may take a list of texts
+            self.n_features_in_ = shape[1]
+        if self._columns and all(isinstance(name, str) for name in self._columns):
+            self.feature_names_in_ = np.array(self._columns, dtype=object)
 
     def _training_labels(self, y: ArrayLike, count: int, classes: ArrayLike | None = None) -> Ints:
         if y is None:
@@ -89,15 +113,21 @@ class Estimator:
             )
         return labels
 
-    def _test_features(self, X: ArrayLike) -> Floats:
+    def _require_fitted(self) -> None:
         name = type(self).__name__
-        if not hasattr(self, "n_features_in_"):
+        if not hasattr(self, "_fitted_params"):
             raise InputError(f"this {name} is not fitted yet; call fit first")
         for parameter, value in self._fitted_params.items():
             if _differ(getattr(self, parameter), value):
                 message = f"this {name} was fitted with {parameter}={value!r}, and still uses it"
                 warnings.warn(f"{message}; call fit again", stacklevel=2)
-        features = self._matched(X)
+
+    def _test_features(self, X: ArrayLike) -> Floats:
+        self._require_fitted()
+        return self._matched_features(X)
+
+    def _matched_features(self, X: ArrayLike) -> Floats:
+        name, features = type(self).__name__, self._matched(X)
         if features.shape[1] != self.n_features_in_:
             raise InputError(
                 f"X has {features.shape[1]} features, "
@@ -120,10 +150,14 @@ class Classifier(Estimator):
         if len(predicted) == 0:
             raise InputError("there are no samples to score")
         classes, truth = encode_labels(y, len(predicted), None)
-        given, fitted = classes.tolist(), self.classes_.tolist()
-        if _are_text(given).isdisjoint(_are_text(fitted)):  # the score would be 0 whatever X is
-            raise InputError(f"y has labels like {given[0]!r}, but fit was given {fitted[0]!r}")
+        self._require_alike(classes)
         return float(np.mean(predicted.astype(object) == classes[truth].astype(object)))
+
+    def _require_alike(self, classes: Labels) -> None:
+        """Text never equals a number, so no label would match."""
+        given, fitted = classes.tolist(), self.classes_.tolist()
+        if _are_text(given).isdisjoint(_are_text(fitted)):
+            raise InputError(f"y has labels like {given[0]!r}, but fit was given {fitted[0]!r}")
 
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import ClassifierTags

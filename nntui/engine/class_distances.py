@@ -9,12 +9,16 @@ from nntui.engine.distances import Points
 
 
 @dataclass(frozen=True, eq=False)
-class TrainingSet:
-    """The training samples, with each one's nearest distances among the others."""
-
+class Labelled:
     points: Points
     labels: Ints
     n_classes: int
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingSet(Labelled):
+    """Training samples, with each one's nearest distances among those it is scored against."""
+
     different: Floats
     same: Floats
 
@@ -30,6 +34,13 @@ def nearest_distances(distances: Floats, own: Ints, labels: Ints) -> tuple[Float
         np.where(classmates, np.inf, distances).min(axis=1, initial=np.inf),
         np.where(classmates, distances, np.inf).min(axis=1, initial=np.inf),
     )
+
+
+def nearest_of_the_others(same: Floats) -> Floats:
+    """d from s, both (m, classes): the nearest class gives d under every label but its own."""
+    own = np.arange(same.shape[1]) == same.argmin(axis=1)[:, None]
+    second = np.where(own, np.inf, same).min(axis=1, keepdims=True)
+    return np.asarray(np.where(own, second, same.min(axis=1, keepdims=True)))
 
 
 def with_test_sample(

@@ -88,6 +88,10 @@ class Points:
         """Measure every pair once, for a small set that will be split many times."""
         return replace(self, table=self.distances_to(self), ids=np.arange(len(self)))
 
+    def followed_by(self, others: "Points") -> "Points":
+        rows = np.concatenate([self.rows, others.rows])
+        return Points(rows, self.distance, max(self.error, others.error))
+
     def __len__(self) -> int:
         return len(self.rows)
 

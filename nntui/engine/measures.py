@@ -6,6 +6,7 @@ Each is a function of two distances: `different`, to the nearest sample of a dif
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -26,6 +27,7 @@ ZERO_OVER_ZERO = (0.0, 1.0, np.inf)
 class Measure:
     name: str = "ratio"
     zero_over_zero: float = 0.0
+    has_formula: ClassVar[bool] = True  # one that exact arithmetic and the shortcuts can follow
 
     def __post_init__(self) -> None:
         require_choice("measure", self.name, MEASURES)
@@ -46,8 +48,8 @@ class Measure:
             scores[np.abs(scores) < TOLERANCE * np.minimum(different, same)] = 0
         return scores
 
-    def range(self, different: Range, same: Range) -> Range:
-        """Every measure rises with d and falls with s."""
+    def range(self, different: Range, same: Range, measured: tuple[Floats, Floats]) -> Range:
+        """Where the scores of the `measured` d and s can lie. They rise with d and fall with s."""
         return self._formula(different[0], same[1]), self._formula(different[1], same[0])
 
     def near(

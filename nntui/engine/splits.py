@@ -92,6 +92,8 @@ def calibration_split(count: int, seed: int, size: float) -> Split:
 
 def fold_rows(count: int, folds: int, seed: int) -> list[Split]:
     """The folds of scikit-learn's `KFold(shuffle=True)`. Both parts keep the rows' order."""
+    require_count("folds", folds, 2)
+    require_count("seed", seed, 0)
     if folds > count:
         raise InputError(f"{count} rows cannot fill {folds} folds; use {count} folds or fewer")
     parts = np.array_split(np.random.RandomState(seed).permutation(count), folds)

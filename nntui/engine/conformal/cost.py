@@ -1,5 +1,6 @@
-"""What the incremental predictor saves, counted as both it and the naive one really run."""
+"""The distances that each predictor measures. The naive and incremental ones really run."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -34,6 +35,27 @@ class Cost(NamedTuple):
     @property
     def total(self) -> int:
         return self.once + self.testing
+
+
+class Needed(NamedTuple):
+    """The distances that a definition asks for. Large data takes shortcuts, and measures fewer."""
+
+    once: int  # before any test sample
+    testing: int
+
+    @property
+    def total(self) -> int:
+        return self.once + self.testing
+
+
+def needed_by_full(n_train: int, n_test: int) -> Needed:
+    return Needed(n_train * n_train, n_test * n_train)
+
+
+def needed_by_held_out(splits: Sequence[Split], n_test: int) -> Needed:
+    """For the inductive predictor's one split, or for the folds of the cross predictor."""
+    once = sum(len(split.test) * len(split.train) for split in splits)
+    return Needed(once, n_test * sum(len(split.train) for split in splits))
 
 
 def naive_cost(

@@ -1,4 +1,8 @@
-"""The full working for one test sample: what the stepper draws and `explain` returns."""
+"""The working for one test sample: what the stepper draws and `explain` returns.
+
+Every predictor's working has this shape. `explain` is the full predictor's; `held_out.py` has
+those of the inductive and the cross predictor.
+"""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -7,24 +11,41 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nntui.engine.arrays import Bools, Floats, Ints, Labels
-from nntui.engine.class_distances import TrainingSet, with_test_sample
+from nntui.engine.class_distances import Labelled, TrainingSet, with_test_sample
 from nntui.engine.conformal import predictions
 from nntui.engine.conformal.full import Ranking
+from nntui.engine.conformal.ranks import Ranks
 from nntui.engine.distances import Points
-from nntui.engine.fast.doubts import Scored, closeness, comparable
+from nntui.engine.fast.doubts import signs_once_joined
 from nntui.engine.measures import Measure
 from nntui.engine.neighbourhood import Neighbourhood
 from nntui.engine.neighbours import Neighbours, neighbours_at
-from nntui.engine.ordering import Order
 from nntui.engine.rounding import Rounding
+from nntui.errors import InputError
 
 
 class Scores(NamedTuple):
-    """One entry for each training sample."""
+    """One entry for each of some training samples. A model's scores have NaN for d and s."""
 
     different: Floats
     same: Floats
     score: Floats
+
+    def take(self, which: Ints) -> "Scores":
+        return Scores._make(each[which] for each in self)
+
+
+class Among(NamedTuple):
+    """The scores that a test sample's is ranked among."""
+
+    positions: Ints  # in the training set
+    scores: Scores
+    counted: Bools  # at most the test sample's score
+    tied: Bools
+
+    def in_order(self) -> Ints:
+        """Indices from the lowest score up: those below the test sample's, its ties, the rest."""
+        return np.lexsort((self.scores.score, self.tied, ~self.counted))
 
 
 class Rescoring(NamedTuple):
@@ -47,6 +68,23 @@ class Rescoring(NamedTuple):
         return int(np.count_nonzero(self.counted != self.counted_before))
 
 
+class Surroundings(NamedTuple):
+    """A test sample and the training set."""
+
+    sample: Points
+    training: Labelled
+    distances: Floats  # ∞ to the samples that it is not scored against
+
+    def neighbours(self, count: int, among: Bools | bool = True) -> Neighbours:
+        distances = np.where(among, self.distances, np.inf)
+        count = min(count, int(np.count_nonzero(distances < np.inf)))
+        return neighbours_at(distances[None], self.sample, self.training.points, count)
+
+    def nearest(self, label: int, classmate: bool) -> int | None:
+        among = ((self.training.labels == label) == classmate) & (self.distances < np.inf)
+        return int(self.neighbours(1, among).positions[0, 0]) if among.any() else None
+
+
 @dataclass(frozen=True, eq=False)
 class Postulate:
     """The test sample under one postulated label."""
@@ -61,77 +99,44 @@ class Postulate:
     total: int
     p_value: float
     _code: int = field(repr=False)
-    _sample: Points = field(repr=False)
-    _distances: Floats = field(repr=False)
-    _training: TrainingSet = field(repr=False)
-    _measure: Measure = field(repr=False)
+    _surroundings: Surroundings | None = field(repr=False)  # a model has none, and no measure
+    _measure: Measure | None = field(repr=False)
+    folds: "tuple[Postulate, ...]" = field(default=(), repr=False, kw_only=True)  # only for cross
 
     @property
     def rank(self) -> int:
         return self.below + self.equal
 
+    @property
+    def count(self) -> int:
+        """The other scores that are at most its own. This is what a fold adds to the sum."""
+        return self.rank - 1
+
     @cached_property
     def nearest_same(self) -> int | None:
         """The position in the training set of the nearest sample with this label."""
-        return self._nearest(self._training.labels == self._code)
+        return self._surroundings.nearest(self._code, True) if self._surroundings else None
 
     @cached_property
     def nearest_different(self) -> int | None:
-        return self._nearest(self._training.labels != self._code)
+        return self._surroundings.nearest(self._code, False) if self._surroundings else None
 
-    def _nearest(self, among: Bools) -> int | None:
-        if not among.any():
-            return None
-        distances = np.where(among, self._distances, np.inf)[None]
-        return int(Order(self._sample, self._training.points).select(distances, 1)[0][0, 0])
+    @property
+    def among(self) -> Among:
+        raise NotImplementedError
 
-    @cached_property
+    @property
     def rescoring(self) -> Rescoring:
-        """Costs O(n), so it is worked out only for the labels that someone looks at."""
-        training, measure = self._training, self._measure
-        old = training.different, training.same
-        new = with_test_sample(*old, self._distances, training.labels == self._code)
-        before, after = Scores(*old, measure.score(*old)), Scores(*new, measure.score(*new))
-        signs_before, signs = self._compared(before.score, after.score)
-        counted_before, counted = signs_before <= 0, signs <= 0
-        rounding = Rounding(self._sample, training.points)
-        limits = rounding.limit(self._distances, rounding.blur(self._sample))
-        nearer = limits < np.where(training.labels == self._code, old[1], old[0])
-        changed = np.flatnonzero(
-            nearer & (before.score != after.score) | (counted != counted_before)
-        )
-        changed = changed[np.argsort(self._distances[changed])]
-        changed = changed[np.argsort((counted == counted_before)[changed], kind="stable")]
-        return Rescoring(before, after, counted_before, counted, signs == 0, changed)
-
-    def _compared(self, *before_and_after: Floats) -> Ints:
-        """−1, 0 or 1 for each training score that is below, equal to or above the test sample's."""
-        training, count = self._training, len(self._distances)
-        own = np.array([self.different]), np.array([self.same])
-        close = closeness(training, self._sample, self._distances[None])
-        low, high = self._measure.near(*own, *close)
-        scores = np.array(before_and_after)
-        signs: Ints = (scores > high).astype(np.intp) - (scores < low)
-        if low < high and len(members := np.flatnonzero((signs == 0).any(axis=0))):
-            postulate = Scored.alone(np.array([count]), np.array([self._code]), *own)
-            some = training.take(members)
-            before = Scored.alone(members, some.labels, some.different, some.same)
-            joiner = np.full(len(members), count), self._distances[members]
-            after = before.joined(*joiner, some.labels == self._code)
-            (low, high), *others = comparable(
-                training, self._sample, self._measure, postulate, before, after
-            )
-            signs[:, members] = [
-                (least > high).astype(np.intp) - (most < low) for least, most in others
-            ]
-        return signs
+        """Only the full predictor changes scores. For the others, these are those of `among`."""
+        _, scores, counted, tied = self.among
+        return Rescoring(scores, scores, counted, counted, tied, np.empty(0, dtype=np.intp))
 
     def histogram(self, bins: int) -> tuple[list[int], list[int]]:
-        """The training scores in about `bins` bins: those counted in the rank, and the rest."""
-        scores, counted = self.rescoring.after.score, self.rescoring.counted
+        """The other scores in about `bins` bins: those counted in the rank, and the rest."""
+        scores, counted = self.among.scores.score, self.among.counted
         values = np.append(scores, self.score)
-        if self._measure.name != "difference":  # ratios spread evenly on a log scale
-            with np.errstate(divide="ignore"):
+        if self._measure and self._measure.name in ("ratio", "different", "same"):
+            with np.errstate(divide="ignore"):  # ratios spread evenly on a log scale
                 values = np.log(values)
         finite = values[np.isfinite(values)]
         low, high = (finite.min(), finite.max()) if len(finite) else (0.0, 0.0)
@@ -144,13 +149,69 @@ class Postulate:
 
 
 @dataclass(frozen=True, eq=False)
+class FullPostulate(Postulate):
+    _surroundings: Surroundings = field(repr=False)
+    _measure: Measure = field(repr=False)
+    _training: TrainingSet = field(repr=False)
+    _ranked: Bools = field(repr=False)  # the training samples that it is ranked among
+
+    @cached_property
+    def among(self) -> Among:
+        positions, rescoring = np.flatnonzero(self._ranked), self.rescoring
+        counted, tied = rescoring.counted[positions], rescoring.tied[positions]
+        return Among(positions, rescoring.after.take(positions), counted, tied)
+
+    @cached_property
+    def rescoring(self) -> Rescoring:
+        """Costs O(n), so it is worked out only for the labels that someone looks at."""
+        (sample, _, distances), training, measure = (
+            self._surroundings,
+            self._training,
+            self._measure,
+        )
+        old, classmates = (training.different, training.same), training.labels == self._code
+        new = with_test_sample(*old, distances, classmates)
+        before, after = Scores(*old, measure.score(*old)), Scores(*new, measure.score(*new))
+        own = self._code, self.different, self.same
+        scores = np.array([before.score, after.score])
+        signs = signs_once_joined(training, sample, measure, own, distances, scores)
+        (counted_before, counted), tied = (
+            (signs <= 0) & self._ranked,
+            (signs[1] == 0) & self._ranked,
+        )
+        rounding = Rounding(sample, training.points)
+        limits = rounding.limit(distances, rounding.blur(sample))
+        nearer = limits < np.where(classmates, old[1], old[0])
+        changed = np.flatnonzero(
+            nearer & (before.score != after.score) | (counted != counted_before)
+        )
+        changed = changed[np.argsort(distances[changed])]
+        changed = changed[np.argsort((counted == counted_before)[changed], kind="stable")]
+        return Rescoring(before, after, counted_before, counted, tied, changed)
+
+
+@dataclass(frozen=True, eq=False)
 class Explanation:
-    distances: Floats = field(repr=False)  # to each training sample
-    _sample: Points = field(repr=False)
-    _training: Points = field(repr=False)
+    distances: Floats = field(repr=False)  # to each training sample; empty with a model
+    _surroundings: Surroundings | None = field(repr=False)
     postulates: tuple[Postulate, ...]
     p_values: Floats
     tau: float | None
+    label_conditional: bool
+    folds: "tuple[Explanation, ...]" = field(repr=False)  # only for cross
+
+    @staticmethod
+    def of(
+        distances: Floats,
+        around: Surroundings | None,
+        postulates: tuple[Postulate, ...],
+        taus: Floats | None,
+        label_conditional: bool,
+        folds: "tuple[Explanation, ...]" = (),
+    ) -> "Explanation":
+        p_values = np.array([each.p_value for each in postulates])
+        tau = None if taus is None else float(taus[0])
+        return Explanation(distances, around, postulates, p_values, tau, label_conditional, folds)
 
     @property
     def credibility(self) -> float:
@@ -166,11 +227,32 @@ class Explanation:
         return Neighbourhood(self._sample, self._training, self.distances)
 
     def neighbours(self, count: int) -> Neighbours:
-        return neighbours_at(self.distances[None], self._sample, self._training, count)
+        """The nearest of the training samples that the test sample is scored against."""
+        if self._surroundings is None:
+            raise InputError("these scores come from a model, so there are no neighbours")
+        return self._surroundings.neighbours(count)
 
     def prediction_set(self, epsilon: float) -> list[Any]:
         kept = np.flatnonzero(predictions.prediction_sets(self.p_values, epsilon))
         return [self.postulates[code].label for code in kept]
+
+
+def figures(
+    classes: Labels, own: Scores, ranks: Ranks, taus: Floats | None, measure: Measure | None
+) -> list[dict[str, Any]]:
+    """What every postulate holds, for each label of one test sample."""
+    columns = {
+        "label": classes,
+        **own._asdict(),
+        "edge_case": measure.is_edge_case(*own[:2]) if measure else np.zeros(len(classes), bool),
+        "below": ranks.below[0],
+        "equal": ranks.equal[0],
+        "total": ranks.totals,
+        "p_value": ranks.p_values(taus)[0],
+        "_code": np.arange(len(classes)),
+    }
+    rows = zip(*(each.tolist() for each in columns.values()), strict=True)
+    return [dict(zip(columns, row, strict=True), _measure=measure) for row in rows]
 
 
 def explain(
@@ -180,30 +262,20 @@ def explain(
     ranking: Ranking,
     taus: Floats | None,
     classes: Labels,
+    label_conditional: bool = False,
 ) -> Explanation:
-    """Lay out the working behind the ranking of one test sample."""
+    """Lay out the working behind the full predictor's ranking of one test sample."""
     distances = sample.distances_to(training.points)[0]
-    different, same = ranking.different[0], ranking.same[0]
-    scores, edge_cases = measure.score(different, same), measure.is_edge_case(different, same)
-    (below, equal, totals), p_values = ranking.ranks, ranking.ranks.p_values(taus)[0]
+    around = Surroundings(sample, training, distances)
+    different, same, ranks = ranking.different[0], ranking.same[0], ranking.ranks
+    own = Scores(different, same, measure.score(different, same))
     postulates = tuple(
-        Postulate(
-            label,
-            different=float(different[code]),
-            same=float(same[code]),
-            score=float(scores[code]),
-            edge_case=bool(edge_cases[code]),
-            below=int(below[0, code]),
-            equal=int(equal[0, code]),
-            total=int(totals[code]),
-            p_value=float(p_values[code]),
-            _code=code,
-            _sample=sample,
-            _distances=distances,
+        FullPostulate(
+            **each,
+            _surroundings=around,
             _training=training,
-            _measure=measure,
+            _ranked=(training.labels == code) | (not label_conditional),
         )
-        for code, label in enumerate(classes.tolist())
+        for code, each in enumerate(figures(classes, own, ranks, taus, measure))
     )
-    tau = None if taus is None else float(taus[0])
-    return Explanation(distances, sample, training.points, postulates, p_values, tau)
+    return Explanation.of(distances, around, postulates, taus, label_conditional)

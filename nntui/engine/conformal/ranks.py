@@ -38,6 +38,13 @@ def count_scores(scores: Floats, low: Floats, high: Floats) -> tuple[Ints, Ints]
     return below, at_most - below + 1  # the test sample equals itself
 
 
+def totals_of(labels: Ints, n_classes: int, label_conditional: bool) -> Ints:
+    """For each label, how many scores a test sample is ranked among, with its own."""
+    if label_conditional:
+        return np.bincount(labels, minlength=n_classes) + 1
+    return np.full(n_classes, len(labels) + 1)
+
+
 def tau_stream(seed: int) -> "np.random.RandomState":
     """The source of τ, apart from the stream that made the split."""
     return np.random.RandomState([seed, 1])

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nntui.engine.arrays import Bools, Floats, Ints
-from nntui.engine.class_distances import TrainingSet, with_test_sample
+from nntui.engine.class_distances import Labelled, TrainingSet, with_test_sample
 from nntui.engine.decimals import Wholes
 from nntui.engine.distances import Points
 from nntui.engine.fast.search.tuning import is_small
@@ -62,7 +62,7 @@ def closeness(training: TrainingSet, test: Points, distances: Floats) -> tuple[f
 
 
 def comparable(
-    training: TrainingSet, test: Points, measure: Measure, own: Scored, *others: Scored
+    training: Labelled, test: Points, measure: Measure, own: Scored, *others: Scored
 ) -> list[Range]:
     """A range for each score. One of `own` ties with another exactly where their ranges meet."""
     every = Scored(*map(np.concatenate, zip(own, *others, strict=True)))
@@ -70,7 +70,7 @@ def comparable(
     blur = np.append(exact.blur(training.points), exact.blur(test))[every.samples]
     after = with_test_sample(every.different, every.same, every.distances, every.classmates)
     different, same = (exact.range(each, blur) for each in after)
-    low, high = measure.range(different, same)
+    low, high = measure.range(different, same, after)
 
     def keys(which: Ints) -> Wholes:
         found = keys_from_floats(exact, measure, different, same, which)
@@ -79,10 +79,55 @@ def comparable(
             return search.keys(measure, (low[which], high[which]))
         return found
 
-    if exact.as_written:
+    if exact.as_written and measure.has_formula:
         low = high = places((low, high), keys, firsts=len(own.samples)).astype(np.float64)
     cuts = np.cumsum([len(each.samples) for each in (own, *others[:-1])])
     return list(zip(np.split(low, cuts), np.split(high, cuts), strict=True))
+
+
+def signs_once_joined(
+    training: TrainingSet,
+    sample: Points,
+    measure: Measure,
+    own: tuple[int, float, float],
+    distances: Floats,
+    scores: Floats,
+) -> Ints:
+    """−1, 0 or 1 for each training score that is below, equal to or above one test sample's.
+
+    `own` is its label, d and s. `scores` has two rows: before it joins the others, and after.
+    """
+    count, (label, different, same) = len(distances), (np.array([each]) for each in own)
+    low, high = measure.near(different, same, *closeness(training, sample, distances[None]))
+    signs: Ints = (scores > high).astype(np.intp) - (scores < low)
+    if low < high and len(members := np.flatnonzero((signs == 0).any(axis=0))):
+        postulate = Scored.alone(np.array([count]), label, different, same)
+        some = training.take(members)
+        before = Scored.alone(members, some.labels, some.different, some.same)
+        joiner = np.full(len(members), count), distances[members]
+        after = before.joined(*joiner, some.labels == label)
+        (low, high), *others = comparable(training, sample, measure, postulate, before, after)
+        signs[:, members] = [
+            (least > high).astype(np.intp) - (most < low) for least, most in others
+        ]
+    return signs
+
+
+def comparable_held_out(
+    samples: Labelled, held_out: TrainingSet, test: Points, measure: Measure, own: Range
+) -> tuple[Range, Range]:
+    """The same for test samples with d and s (m, classes), and others that nobody joins.
+
+    Both are scored against `samples` alone.
+    """
+    points, count = held_out.points, len(samples.points)
+    rows, labels = np.indices(own[0].shape).reshape(2, -1)
+    queries = test.followed_by(points)
+    postulates = Scored.alone(count + rows, labels, own[0].ravel(), own[1].ravel())
+    numbers = count + len(test) + np.arange(len(points))
+    others = Scored.alone(numbers, held_out.labels, held_out.different, held_out.same)
+    (low, high), theirs = comparable(samples, queries, measure, postulates, others)
+    return (low.reshape(own[0].shape), high.reshape(own[0].shape)), theirs
 
 
 def keys_from_floats(
@@ -127,7 +172,7 @@ class _Search:
     """Finds the pairs of samples behind some scores."""
 
     def __init__(
-        self, training: TrainingSet, exact: ExactDistances, scored: Scored, blur: Floats
+        self, training: Labelled, exact: ExactDistances, scored: Scored, blur: Floats
     ) -> None:
         self.training, self.exact, self.scored, self.blur = training, exact, scored, blur
 

@@ -8,9 +8,10 @@ from collections.abc import Callable
 import numpy as np
 
 from nntui.engine.arrays import Floats, Ints
-from nntui.engine.class_distances import TrainingSet
+from nntui.engine.class_distances import Labelled, TrainingSet
 from nntui.engine.distances import Points
 from nntui.engine.fast.search import classes
+from nntui.engine.fast.search.copies import find_copies
 from nntui.engine.fast.search.shortlists import kth_distances
 from nntui.engine.fast.search.sweep import Radii, sweep_every_class
 from nntui.engine.measures import Measure
@@ -35,8 +36,7 @@ def find_nearby(training: TrainingSet, test: Points, measure: Measure) -> tuple[
 
     def record(shortlist: Shortlist) -> None:
         queries, owners, members, distances = shortlist
-        cells = queries[owners] * training.n_classes + labels[members]
-        np.minimum.at(nearest.ravel(), cells, distances)  # no two threads share a test sample
+        _lower(nearest, labels, shortlist)
         note(queries[owners], members, distances)
 
     left = sweep_every_class(test, points, labels, radii, record)
@@ -48,6 +48,44 @@ def find_nearby(training: TrainingSet, test: Points, measure: Measure) -> tuple[
     return nearest, Pairs(*map(np.concatenate, zip(*found, strict=True)))
 
 
+def nearest_of_each_class(samples: Labelled, test: Points) -> Floats:
+    """The distances (m, classes) alone, for the predictors in which no score moves."""
+    asked, useful = find_copies(test.rows), find_copies(samples.points.rows, samples.labels)
+    points, labels = samples.points[useful.originals], samples.labels[useful.originals]
+    test = test[asked.originals]
+    nearest = np.full((len(test), samples.n_classes), np.inf)
+
+    def record(shortlist: Shortlist) -> None:
+        _lower(nearest, labels, shortlist)
+
+    left = sweep_every_class(test, points, labels, None, record)
+    if len(left):
+        with portion(1 - len(left) / len(test), 1):
+            nearest[left] = _search_each_class(
+                Labelled(points, labels, samples.n_classes), test[left]
+            )
+    return nearest[asked.sets]
+
+
+def _lower(nearest: Floats, labels: Ints, shortlist: Shortlist) -> None:
+    queries, owners, members, distances = shortlist
+    cells = queries[owners] * nearest.shape[1] + labels[members]
+    np.minimum.at(nearest.ravel(), cells, distances)  # no two threads share a test sample
+
+
+def _search_each_class(samples: Labelled, test: Points) -> Floats:
+    points, labels = samples.points, samples.labels
+    same, everyone = np.full((len(test), samples.n_classes), np.inf), np.arange(len(test))
+
+    def measure_class(part: classes.Subsearch) -> None:
+        same[:, labels[part.samples[0]]] = kth_distances(test, points[part.samples], 1)
+
+    members = np.split(np.argsort(labels), np.cumsum(np.bincount(labels))[:-1])
+    parts = [classes.Subsearch(True, everyone, each) for each in members if len(each)]
+    classes.run_each(parts, measure_class, test.width)
+    return same
+
+
 def _class_by_class(
     training: TrainingSet,
     test: Points,
@@ -56,19 +94,13 @@ def _class_by_class(
     note: Callable[[Ints, Ints, Floats], None],
 ) -> Floats:
     points, labels, rounding = training.points, training.labels, Rounding(test, training.points)
-    same, everyone = np.full((len(test), training.n_classes), np.inf), np.arange(len(test))
-
-    def measure_class(part: classes.Subsearch) -> None:
-        same[:, labels[part.samples[0]]] = kth_distances(test, points[part.samples], 1)
 
     def note_ties(rows: Ints, members: Ints, distances: Floats) -> None:
         new = distances > radii[1][members]
         note(rows[new], members[new], distances[new])
 
     with portion(0, 0.5):
-        members = np.split(np.argsort(labels), np.cumsum(np.bincount(labels))[:-1])
-        parts = [classes.Subsearch(True, everyone, each) for each in members if len(each)]
-        classes.run_each(parts, measure_class, test.width)
+        same = _search_each_class(training, test)
     nearest = rounding.limit(same.min(axis=1), rounding.blur(test))
     # A test sample whose nearest class is in doubt counts as nobody's classmate.
     is_sure = np.count_nonzero(same <= nearest[:, None], axis=1) == 1

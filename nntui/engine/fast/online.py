@@ -171,14 +171,15 @@ def _ranges(
     exact, doubtful = ExactDistances(points, points), np.zeros(len(owners), dtype=bool)
     order = np.append(wanted, np.delete(np.arange(len(owners)), wanted))
     blur = exact.blur(points)[owners[order]]
-    different, same = (exact.range(each[order], blur) for each in nearest)
+    nearest = nearest[0][order], nearest[1][order]
+    different, same = (exact.range(each, blur) for each in nearest)
 
     def keys(which: Ints) -> Wholes:
         found = keys_from_floats(exact, measure, different, same, which)
         doubtful[order[which]] = found is None
         return np.zeros(len(which)) if found is None else found
 
-    ranges, scores = measure.range(different, same), np.empty((2, len(order)))
+    ranges, scores = measure.range(different, same, nearest), np.empty((2, len(order)))
     scores[:, order] = places(ranges, keys, firsts=len(wanted)) if exact.as_written else ranges
     return (scores[0], scores[1]), doubtful
 

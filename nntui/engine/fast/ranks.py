@@ -4,18 +4,18 @@ from typing import Literal
 
 import numpy as np
 
-from nntui.engine.arrays import Floats, Ints, blocks
-from nntui.engine.class_distances import TrainingSet
+from nntui.engine.arrays import Bools, Floats, Ints, blocks
+from nntui.engine.class_distances import TrainingSet, nearest_of_the_others
 from nntui.engine.distances import Points
 from nntui.engine.fast.doubts import Scored, comparable
 from nntui.engine.measures import Measure
-from nntui.engine.rounding import Rounding
+from nntui.engine.rounding import Range, Rounding
 from nntui.engine.ties import Pairs
 from nntui.progress import portion, report
 
 
 def count_by_sorting(
-    training: TrainingSet, test: Points, measure: Measure
+    training: TrainingSet, test: Points, measure: Measure, label_conditional: bool
 ) -> tuple[Floats, Floats, Ints, Ints]:
     """(different, same, below, equal), each of the shape (m, classes)."""
     from nntui.engine.fast.nearby import find_nearby
@@ -26,10 +26,11 @@ def count_by_sorting(
     training, test = training.take(copies.originals), test[asked.originals]
     with portion(0, 0.95):
         same, pairs = find_nearby(training, test, measure)
-    own = _nearest_of_the_others(same), same
+    own = nearest_of_the_others(same), same
     with portion(0.95, 1):
+        labels = np.arange(training.n_classes)
         below, equal = _count(
-            training, test, measure, np.arange(training.n_classes), own, pairs, copies.counts
+            training, test, measure, labels, own, pairs, copies.counts, label_conditional
         )
     report(1)
     rows = asked.sets
@@ -43,6 +44,7 @@ def count_exactly(
     labels: Ints,
     own: tuple[Floats, Floats],
     distances: Floats,
+    label_conditional: bool,
 ) -> tuple[Ints, Ints]:
     """(below, equal) under these labels, from d and s (m, labels) and every distance (m, n)."""
     rounding = Rounding(test, training.points)
@@ -51,14 +53,27 @@ def count_exactly(
     )
     tests, members = np.nonzero(distances <= radii)
     pairs = Pairs(tests, members, distances[tests, members])
-    return _count(training, test, measure, labels, own, pairs, np.ones(len(radii), dtype=np.intp))
+    copies = np.ones(len(radii), dtype=np.intp)
+    return _count(training, test, measure, labels, own, pairs, copies, label_conditional)
 
 
-def _nearest_of_the_others(same: Floats) -> Floats:
-    """The nearest class is the nearest other for every label but its own."""
-    own = np.arange(same.shape[1]) == same.argmin(axis=1)[:, None]
-    second = np.where(own, np.inf, same).min(axis=1, keepdims=True)
-    return np.asarray(np.where(own, second, same.min(axis=1, keepdims=True)))
+def count_sorted(
+    own: Range, others: Range, classmates: Bools | None, copies: Ints | int = 1
+) -> tuple[Ints, Ints]:
+    """How many of the other scores (n,) are below each test score (m, labels), and at most it.
+
+    Scores tie where their ranges meet. Given `classmates` (labels, n), a label counts only those.
+    """
+    weights = np.broadcast_to(copies, len(others[0])) * (1 if classmates is None else classmates)
+
+    def count(scores: Floats, limits: Floats, side: Literal["left", "right"]) -> Ints:
+        order = np.argsort(scores)
+        so_far = np.pad(np.atleast_2d(weights)[:, order].cumsum(axis=1), [(0, 0), (1, 0)])
+        return np.asarray(
+            so_far[np.arange(len(so_far)), np.searchsorted(scores[order], limits, side)]
+        )
+
+    return count(others[1], own[0], "left"), count(others[0], own[1], "right")
 
 
 def _count(
@@ -69,6 +84,7 @@ def _count(
     own: tuple[Floats, Floats],
     pairs: Pairs,
     copies: Ints,
+    label_conditional: bool,
 ) -> tuple[Ints, Ints]:
     """`pairs` has every test sample and training sample that together can change a rank."""
     count, (tests, members, distances) = len(training.points), pairs
@@ -80,12 +96,8 @@ def _count(
         training, test, measure, postulates, before, *after
     )
     low, high = (each.reshape(own[0].shape) for each in ranges)
-
-    def so_far(scores: Floats, limits: Floats, side: Literal["left", "right"]) -> Ints:
-        order = np.argsort(scores)
-        return np.append(0, np.cumsum(copies[order]))[np.searchsorted(scores[order], limits, side)]
-
-    below, at_most = so_far(old[1], low, "left"), so_far(old[0], high, "right")
+    by_label = labels[:, None] == training.labels if label_conditional else None
+    below, at_most = count_sorted((low, high), old, by_label, copies)
     for part in blocks(len(tests), len(labels)):
         mine, theirs = tests[part], members[part]
         classmates = training.labels[theirs, None] == labels
@@ -98,7 +110,7 @@ def _count(
             (below, old[1][theirs, None] < low[mine], new[1] < low[mine]),
             (at_most, old[0][theirs, None] <= high[mine], new[0] <= high[mine]),
         ):
-            moved = np.nonzero(was != now)
+            moved = np.nonzero((was != now) & classmates if label_conditional else was != now)
             np.add.at(
                 counts.ravel(), cells[moved], np.where(now[moved], 1, -1) * copies[theirs][moved[0]]
             )

@@ -61,7 +61,7 @@ def sweep_every_class(
     queries: Points,
     samples: Points,
     labels: Ints,
-    radii: Radii,
+    radii: Radii | None,
     record: Callable[[Shortlist], None],
 ) -> Ints:
     """Shortlist each query's nearest of every class, and the samples whose radius reaches it.
@@ -73,20 +73,22 @@ def sweep_every_class(
     layout = _ClassLeaves(Order(queries, samples), labels, len(np.unique(labels)), radii)
     leaves = layout.leaves
     with np.errstate(over="ignore"):
-        wide, narrow = (
+        gaps = [
             gaps_at(np.append(each, 0)[leaves.positions].max(axis=1)[:, None], samples.distance)
-            for each in radii
-        )
+            for each in radii or ()
+        ]
 
     def candidates(_: Ints, first: FirstPass) -> Iterator[Candidates]:
         by_class = layout.by_class(first.floors)
         nearest = layout.limits_from(by_class, first)
-        contenders = by_class <= nearest.min(axis=0)
-        surely_nearest = layout.by_leaf(contenders & (contenders.sum(axis=0) == 1))
-        nearest = layout.by_leaf(nearest)
-        reached = leaves.limits(np.where(surely_nearest, narrow, wide), first)
-        kept = layout.uncrowded(first, nearest)
-        return leaves.second_pass(first, np.maximum(nearest, reached), kept)
+        limits = layout.by_leaf(nearest)
+        kept = layout.uncrowded(first, limits)
+        if gaps:
+            (wide, narrow), contenders = gaps, by_class <= nearest.min(axis=0)
+            surely_nearest = layout.by_leaf(contenders & (contenders.sum(axis=0) == 1))
+            reached = leaves.limits(np.where(surely_nearest, narrow, wide), first)
+            limits = np.maximum(limits, reached)
+        return leaves.second_pass(first, limits, kept)
 
     return layout.sweep(candidates, record)
 
