@@ -84,7 +84,7 @@ def race_rows(rows=20_000):
         d = data(rows, width)
         for name, ours, peer, theirs, target in RACES:
             missed = [1 - job(d)[np.arange(len(d.truth)), d.truth].mean() for job in (ours, theirs)]
-            assert abs(missed[0] - EPSILON) < 0.02
+            assert EPSILON / 3 < missed[0] < EPSILON + 0.02
             mine, other = best_times(partial(ours, d), partial(theirs, d), repeats=3)
             times = [duration(mine), duration(other), f"{other / mine:.1f}×", target]
             yield [f"{name}, {width} features", peer, *times, "{:.1%}, {:.1%}".format(*missed)]

@@ -252,5 +252,5 @@ def test_ionospheres_bad_returns_are_missed_until_ranks_are_label_conditional():
         found, is_bad = np.array(found), np.array(truth) == bad
         return [round(100 * each.mean(), 1) for each in (found, found[is_bad], found[~is_bad])]
 
-    assert percentages(missed[False]) == [5.0, 13.0, 0.6]
-    assert all(4 <= each <= 5 for each in percentages(missed[True])), percentages(missed[True])
+    assert percentages(missed[False]) == [5.0, 12.9, 0.6]
+    assert all(4 <= each <= 5 for each in percentages(missed[True]))

@@ -18,9 +18,10 @@ from nntui.engine.conformal.full import Ranking
 from nntui.engine.conformal.inductive import Calibration
 from nntui.engine.conformal.ranks import Ranks
 from nntui.engine.distances import Points
+from nntui.engine.fast.folds import nearest_outside
 from nntui.engine.measures import Measure
 from nntui.engine.splits import Split
-from nntui.progress import tracked
+from nntui.progress import portion, tracked
 
 
 def calibrate(
@@ -40,11 +41,15 @@ def rank(
     label_conditional: bool = False,
 ) -> Ranking:
     """`test` has the test set once for each fold. The d and s given are the least of any fold."""
-    rankings = tracked(
-        lambda fold: inductive.rank(folds[fold], test[fold], measure, label_conditional),
-        range(len(folds)),
-    )
-    different, same, ranks = zip(*rankings, strict=True)
+    with portion(0, 0.5):
+        known = nearest_outside([(each.training, each.split) for each in folds], test)
+
+    def rank_in(fold: int) -> Ranking:
+        same = None if known is None else known[fold]
+        return inductive.rank(folds[fold], test[fold], measure, label_conditional, same)
+
+    with portion(0 if known is None else 0.5, 1):
+        different, same, ranks = zip(*tracked(rank_in, range(len(folds))), strict=True)
     return Ranking(np.min(different, axis=0), np.min(same, axis=0), pooled(ranks))
 
 

@@ -68,19 +68,17 @@ def calibrate(points: Points, labels: Ints, n_classes: int, split: Split) -> Cal
 
 
 def rank(
-    calibration: Calibration, test: Points, measure: Measure, label_conditional: bool = False
+    calibration: Calibration,
+    test: Points,
+    measure: Measure,
+    label_conditional: bool = False,
+    same: Floats | None = None,
 ) -> Ranking:
-    """Rank every test sample under every label."""
-    same = nearest_by_label(calibration.proper, test)
-    return rank_at(same, calibration, test, measure, label_conditional)
-
-
-def rank_at(
-    same: Floats, calibration: Calibration, test: Points, measure: Measure, label_conditional: bool
-) -> Ranking:
-    """The same, where each test sample's s under each label is known."""
-    different, held_out = nearest_of_the_others(same), calibration.held_out
-    scores = comparable_held_out(calibration.proper, held_out, test, measure, (different, same))
+    """Rank every test sample under every label. `same` is their s, if it is known."""
+    proper, held_out = calibration.proper, calibration.held_out
+    same = nearest_by_label(proper, test) if same is None else same
+    different = nearest_of_the_others(same)
+    scores = comparable_held_out(proper, held_out, test, measure, (different, same))
     return Ranking(different, same, rank_scores(*scores, held_out.labels, label_conditional))
 
 

@@ -45,6 +45,7 @@ TINY = {
     "FIRST_ARRIVALS": 4,
     "GROUP_QUERIES": 3,
     "SINGLE_CELLS": 0,
+    "FOLD_SAMPLES": 0,
 }
 CONVENTIONS = [(name, 0.0) for name in MEASURES] + [("ratio", 1.0), ("ratio", np.inf)]
 

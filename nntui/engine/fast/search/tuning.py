@@ -38,6 +38,9 @@ TREE_QUERIES = 4096
 # Samples to look at for each neighbour, for a first guess at the distance.
 TREE_HOME = 12
 
+# One search serves all the folds if each has this many samples for a class, on average.
+FOLD_SAMPLES = 50
+
 # The first block of the online protocol, in which every pair is measured.
 FIRST_ARRIVALS = 128
 
