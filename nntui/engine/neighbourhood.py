@@ -21,7 +21,7 @@ NEAREST, MOST_DRAWN = 300, 2000
 class Neighbourhood:
     sample: Points
     training: Points
-    distances: Floats  # from the sample to each training sample
+    distances: Floats  # from the sample to each training sample; ∞ leaves one out
 
     def places(self, positions: Ints) -> Floats:
         """Shape (len(positions), 2), with the sample at (0, 0)."""
@@ -42,7 +42,7 @@ class Neighbourhood:
         return float(self.distances[self._nearest(count)].max())
 
     def _nearest(self, count: int) -> Ints:
-        count = min(count, len(self.distances))
+        count = min(count, int(np.isfinite(self.distances).sum()))
         return np.sort(np.argpartition(self.distances, count - 1)[:count])
 
     def _offsets(self, positions: Ints) -> Floats:

@@ -194,6 +194,8 @@ def test_the_working_names_neighbours_outside_the_held_out_rows():
     for at, (rest, _) in enumerate(fitted.splits):
         in_order, fold = rest[distances[rest].argsort()], working.postulates[0].folds[at]
         assert working.folds[at].neighbours(40).positions[0].tolist() == in_order.tolist()
+        picture = working.folds[at].neighbourhood
+        assert picture.within(picture.reach(40))[0].tolist() == rest.tolist()
         same, different = (in_order[y[in_order] == label][0] for label in (0, 1))
         assert (fold.nearest_same, fold.nearest_different) == (same, different)
         assert fold.score == pytest.approx(distances[different] / distances[same])

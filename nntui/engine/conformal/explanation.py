@@ -224,13 +224,17 @@ class Explanation:
 
     @cached_property
     def neighbourhood(self) -> Neighbourhood:
-        return Neighbourhood(self._sample, self._training, self.distances)
+        sample, training, distances = self._around()
+        return Neighbourhood(sample, training.points, distances)
 
     def neighbours(self, count: int) -> Neighbours:
         """The nearest of the training samples that the test sample is scored against."""
+        return self._around().neighbours(count)
+
+    def _around(self) -> Surroundings:
         if self._surroundings is None:
             raise InputError("these scores come from a model, so there are no neighbours")
-        return self._surroundings.neighbours(count)
+        return self._surroundings
 
     def prediction_set(self, epsilon: float) -> list[Any]:
         kept = np.flatnonzero(predictions.prediction_sets(self.p_values, epsilon))
