@@ -23,6 +23,11 @@ SEED = checked(read_whole, lambda seed: 0 <= seed < 2**32, "a birthday as DDMM, 
 class Settings(Options):
     seed: int = option(0, "Birthday", "Your birthday as DDMM: it seeds every random choice.", SEED)
 
+    @property
+    def unused(self) -> list[str]:
+        """Those that the other settings leave with nothing to do."""
+        return []
+
 
 def k_option(default: int) -> Any:
     return option(default, "K", "How many nearest neighbours vote.", whole(1, 1000))

@@ -19,7 +19,7 @@ def estimator_blocks(estimator: Any) -> list[Block]:
     blocks: list[Block] = [
         Heading(f"{type(estimator).__name__} · {'fitted' if learnt else 'not fitted yet'}")
     ]
-    for title, values in (("parameter", estimator.get_params()), ("learnt", learnt)):
+    for title, values in (("parameter", estimator.get_params(deep=False)), ("learnt", learnt)):
         if rows := [[name, _brief(value)] for name, value in values.items()]:
             blocks.append(Table([title, "value"], rows, 2))
     return blocks

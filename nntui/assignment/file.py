@@ -15,7 +15,7 @@ from nntui.errors import InputError, SeveralFaults, unknown
 from nntui.files import write_atomically
 from nntui.methods.conformal.brief import DEFAULT_FILE, DEFAULT_TABLE
 from nntui.methods.conformal.experiment import ConformalRun, run
-from nntui.methods.conformal.settings import SETTINGS, ConformalSettings
+from nntui.methods.conformal.settings import FAMILY, SETTINGS, ConformalSettings
 from nntui.runs import Run
 from nntui.text import counted
 from nntui.toml_files import read_toml
@@ -130,6 +130,8 @@ def _settings(given: Mapping[str, Any], faults: Faults) -> ConformalSettings:
                 raise unknown("setting", written, SETTINGS.declared())
             if name == "smoothed" and value is True:
                 raise InputError("smoothed p-values are random, so cannot be marked; remove it")
+            if name in FAMILY:
+                raise InputError(f"only the full predictor's work can be marked; remove {name}")
             settings = settings.updated({name: value})
     if settings.k > MOST_K:
         faults.append(f"settings: k can be at most {MOST_K} in an assignment")

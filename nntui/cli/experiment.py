@@ -128,7 +128,7 @@ def command(method: Method) -> click.Command:
     )
 
 
-def start(method: Method, **given: Any) -> None:
+def start(method: Method, /, **given: Any) -> None:
     every_seed = (given["seed"] or "").lower() == "all"
     if every_seed:
         given["seed"] = None

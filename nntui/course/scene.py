@@ -90,7 +90,7 @@ class Scene:
         if name not in facts:
             raise unknown("fact", name, facts)
         fact = facts[name]()
-        if asked and isinstance(self.view, ConformalStep):
+        if asked and isinstance(self.view, ConformalStep) and self.view.run.settings.is_plain:
             known = [(value, self.fill(why)) for value, why in known_slips(self.view, name)]
             return fact._replace(slips=[*known, *fact.slips])
         return fact

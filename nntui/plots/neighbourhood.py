@@ -54,6 +54,7 @@ def neighbourhood_chart(
     tied: Ints = NONE,
     centre: tuple[str, str] = ("◎", "test"),
     zoomed: bool = False,
+    hollow_means: str = "",
 ) -> Chart:
     """Given `solid` positions, all others are hollow. `zoomed` fits the smallest ring."""
     radii = [ring.radius for ring in rings if 0 < ring.radius < math.inf]
@@ -85,6 +86,7 @@ def neighbourhood_chart(
     if len(changed):
         shape, role = class_look(labels[changed[0]])
         series.append(Series("points", [], [], MARKED + role, shape, "rescored"))
+    series.append(Series("points", [], [], "muted", "○", hollow_means))
     series += [
         Series("points", [], [], class_role(label), class_shape(label), names[label])
         for label in np.unique(own[around.distances[drawn] <= radius])[:MOST_CLASSES].tolist()

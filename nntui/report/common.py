@@ -17,7 +17,7 @@ RunOf = TypeVar("RunOf", bound=Run)
 
 def settings_line(run: Run, splitting: Sequence[str] = ()) -> Paragraph:
     """`splitting` names the settings that a fixed split leaves with nothing to do."""
-    unused = splitting if run.dataset.split else ()
+    unused = [*(splitting if run.dataset.split else ()), *run.settings.unused]
     shown = [
         f"{name.replace('_', '-')}={as_text(value)}"
         for name, value in run.settings.values().items()

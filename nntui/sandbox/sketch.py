@@ -12,13 +12,13 @@ from nntui.datasets.reader.sandbox_file import HEADER, comment_for
 from nntui.datasets.reader.tables import read_cells
 from nntui.datasets.typed_points import with_points
 from nntui.engine.arrays import Floats, Ints
-from nntui.engine.conformal import full
 from nntui.engine.conformal.predictions import prediction_sets
 from nntui.engine.distances import Points
 from nntui.engine.neighbours import find_neighbours
 from nntui.engine.voting import Vote
 from nntui.errors import InputError
 from nntui.methods.conformal.experiment import ConformalRun, run
+from nntui.methods.conformal.predictors import Full
 from nntui.methods.conformal.settings import ConformalSettings
 from nntui.report.data import as_csv
 
@@ -104,7 +104,8 @@ def regions(base: ConformalRun, places: Floats, sets: bool) -> Ints:
     if not sets:
         found = find_neighbours(test, training.points, settings.k)
         return Vote.among(found, training.labels, settings.k).winners
-    p_values = full.rank(training, test, settings.conformity).ranks.p_values()
+    assert isinstance(base.predictor, Full)
+    p_values = replace(base.predictor, test=test).rank(settings).ranks.p_values()
     kept = prediction_sets(p_values, settings.epsilon)
     sizes = kept.sum(axis=1)
     return np.select([sizes == 0, sizes > 1], [EMPTY, MANY], kept.argmax(axis=1))

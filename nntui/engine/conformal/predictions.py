@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,6 +30,24 @@ def confidence(p_values: Floats) -> Floats | None:
 
 def true_cells(truth: Ints, n_classes: int) -> Bools:
     return np.asarray(truth[:, None] == np.arange(n_classes))
+
+
+class ByLabel(NamedTuple):
+    """For each true label, sums over its test samples."""
+
+    samples: Ints
+    missed: Ints
+    set_sizes: Ints
+
+    def errors(self, label: int | slice = slice(None)) -> Share | None:
+        return self._share(self.missed, label)
+
+    def mean_set_size(self, label: int | slice = slice(None)) -> Share | None:
+        return self._share(self.set_sizes, label)
+
+    def _share(self, sums: Ints, label: int | slice) -> Share | None:
+        count = int(self.samples[label].sum())
+        return Share(int(sums[label].sum()), count) if count else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +91,12 @@ class Predictions:
         """The average after each test sample; empty with one label."""
         sums, whole = self._false_sums
         return np.cumsum(sums) / (np.arange(1.0, len(sums) + 1) * whole) if whole else np.empty(0)
+
+    def by_label(self, epsilon: float) -> "ByLabel":
+        sets, count = prediction_sets(self.p_values, epsilon), self.p_values.shape[1]
+        missed = ~prediction_sets(self.true_p_values, epsilon)
+        sums = (np.bincount(self.truth, each, count) for each in (None, missed, sets.sum(axis=1)))
+        return ByLabel._make(each.astype(np.intp) for each in sums)
 
     def set_errors(self, epsilon: float, count: int) -> Share:
         """How many of the first `count` sets miss the true label."""

@@ -9,9 +9,9 @@ from nntui.methods.method import Display, Method
 
 
 def _display() -> Display[experiment.ConformalRun]:
-    from nntui.methods.conformal import facts, view
+    from nntui.methods.conformal import facts, family
 
-    return Display(view.ConformalView, facts.facts)
+    return Display(family.view_of, facts.facts)
 
 
 METHOD = Method(

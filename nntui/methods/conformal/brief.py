@@ -25,7 +25,8 @@ class Brief:
 
     def departures(self, settings: ConformalSettings) -> list[str]:
         """Those of the settings that make the results differ from the ones asked for."""
-        names = (name for name in vars(settings) if name not in ("seed", "epsilon"))
+        idle = ("seed", "epsilon", *settings.unused)
+        names = (name for name in vars(settings) if name not in idle)
         changed = (settings.arguments([name], self.settings) for name in names)
         return [" ".join(words) for words in changed if words]
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from nntui.engine.conformal.validity import chance_band, p_value_shares
-from nntui.methods.conformal import studies
+from nntui.methods.conformal import comparison_pages, studies
 from nntui.methods.conformal.experiment import ConformalRun
 from nntui.plots.chart import Chart, Series
 from nntui.progress import tracked
@@ -20,7 +20,7 @@ Runs = Sequence[ConformalRun]
 def error_against_epsilon(run: ConformalRun) -> Chart:
     checked = studies.validity_of(run, np.linspace(0, 1, 101).tolist())
     epsilons = checked.epsilons
-    low, high = chance_band(epsilons, len(run.split.train), len(run.split.test))
+    low, high = chance_band(epsilons, int(run.ranking.ranks.totals.min()) - 1, len(run.split.test))
     series = [
         Series("band", epsilons, [low, high], "faint", "▒", "chance"),
         Series("line", [0, 1], [0, 1], "muted", label="ε"),
@@ -155,7 +155,14 @@ def pages(runs: Runs) -> list[Page]:
     return [
         Page("Validity", validity),
         Page("p-values", spread),
-        Page("Online", online, on_request=large),
+        Page("Labels", lambda: comparison_pages.labels(runs), on_request=large),
+        Page(
+            "Compare",
+            lambda: comparison_pages.predictors(runs),
+            on_request=large,
+            in_report=not large,
+        ),
+        *[Page("Online", online, on_request=large)] * runs[0].settings.is_plain,
         Page("Sets", sets),
         Page("Measures", lambda: _measures(runs), on_request=large),
         Page("K", by_k, on_request=large),

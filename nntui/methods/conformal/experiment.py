@@ -1,31 +1,28 @@
 """The assignment, stage by stage: load, split, neighbours, score, rank, average."""
 
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from nntui.datasets import Dataset
 from nntui.engine.arrays import Floats, Ints
-from nntui.engine.class_distances import TrainingSet
-from nntui.engine.conformal import full
-from nntui.engine.conformal.explanation import Explanation, explain
+from nntui.engine.class_distances import Labelled
+from nntui.engine.conformal.explanation import Explanation
 from nntui.engine.conformal.full import Ranking
 from nntui.engine.conformal.predictions import Predictions, prediction_sets
 from nntui.engine.conformal.ranks import draw_taus
 from nntui.engine.distances import Points
 from nntui.engine.neighbours import Neighbours, find_neighbours, require_enough
-from nntui.engine.scaling import scaled
 from nntui.engine.shares import Share, error_rate
 from nntui.engine.splits import Split, split_rows
 from nntui.engine.voting import Vote
 from nntui.methods.conformal.brief import Brief, default_brief
+from nntui.methods.conformal.predictors import Predictor, full_predictor, points_of
 from nntui.methods.conformal.settings import ConformalSettings
 from nntui.progress import portion
 from nntui.runs import Run
-
-MOST_TABULATED = 600
 
 
 class Running(NamedTuple):
@@ -39,13 +36,28 @@ class Running(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class ConformalRun(Run):
     settings: ConformalSettings
-    points: Points
     split: Split
-    training: TrainingSet
+    predictor: Predictor
     neighbours: Neighbours
     ranking: Ranking
     taus: Floats | None
     brief: Brief
+
+    @property
+    def training(self) -> Labelled:
+        return self.predictor.training
+
+    @property
+    def points(self) -> Points:
+        """Every row, as the full predictor measures them."""
+        return points_of(self.dataset, self.settings.scale, self.settings.distance)
+
+    def under(self, **changes: Any) -> "ConformalRun":
+        """With another measure or way of counting, which need no new distances."""
+        settings = replace(self.settings, **changes)
+        if settings == self.settings:
+            return self
+        return replace(self, settings=settings, ranking=self.predictor.rank(settings))
 
     @cached_property
     def truth(self) -> Ints:
@@ -104,21 +116,8 @@ class ConformalRun(Run):
 
     def explain(self, sample: int) -> Explanation:
         one = slice(sample, sample + 1)
-        return explain(
-            self.training,
-            self.points[self.split.test[one]],
-            self.settings.conformity,
-            self.ranking.of(one),
-            None if self.taus is None else self.taus[one],
-            np.arange(self.training.n_classes),
-        )
-
-
-@lru_cache(maxsize=4)
-def points_of(dataset: Dataset, scale: str, distance: str) -> Points:
-    """Scaling over all rows, without their labels, keeps the samples exchangeable."""
-    points = Points.of(scaled(dataset.features, scale), distance, dataset.features)
-    return points.tabulated() if len(points) <= MOST_TABULATED else points
+        taus = None if self.taus is None else self.taus[one]
+        return self.predictor.explain(one, self.settings, self.ranking.of(one), taus)
 
 
 def split_of(dataset: Dataset, settings: ConformalSettings) -> Split:
@@ -126,20 +125,25 @@ def split_of(dataset: Dataset, settings: ConformalSettings) -> Split:
     return dataset.split or split_rows(len(dataset), settings.seed, settings.test_size, strata)
 
 
+def _predictor(dataset: Dataset, settings: ConformalSettings, split: Split) -> Predictor:
+    if settings.method == "full":
+        return full_predictor(dataset, settings, split)
+    from nntui.methods.conformal.held_out import held_out_predictor  # a plain report needs none
+
+    return held_out_predictor(dataset, settings, split)
+
+
 def run(dataset: Dataset, settings: ConformalSettings, brief: Brief | None = None) -> ConformalRun:
-    points = points_of(dataset, settings.scale, settings.distance)
+    """The vote is among the whole training set, whichever predictor gives the p-values."""
     split = split_of(dataset, settings)
     require_enough(settings.k, len(split.train))
-    train, test, labels = points[split.train], points[split.test], dataset.labels[split.train]
-    with portion(0, 0.15):
-        # One more than vote, to see a tie for the last place.
-        neighbours = find_neighbours(test, train, max(settings.k + 1, 3))
-    with portion(0.15, 0.6):
-        training = full.prepare(train, labels, len(dataset.classes))
+    with portion(0, 0.45):
+        predictor = _predictor(dataset, settings, split)
+    with portion(0.45, 0.6):
+        listed = max(settings.k + 1, 3)  # one more than vote, to see a tie for the last place
+        neighbours = find_neighbours(predictor.test, predictor.training.points, listed)
     with portion(0.6, 1):
-        ranking = full.rank(training, test, settings.conformity)
-    taus = draw_taus(settings.seed, len(test)) if settings.smoothed else None
+        ranking = predictor.rank(settings)
+    taus = draw_taus(settings.seed, len(split.test)) if settings.smoothed else None
     brief = brief or default_brief()
-    return ConformalRun(
-        dataset, settings, points, split, training, neighbours, ranking, taus, brief
-    )
+    return ConformalRun(dataset, settings, split, predictor, neighbours, ranking, taus, brief)

@@ -1,10 +1,10 @@
 """A test sample's pictures: its rings, its place among the scores, and its p-values."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from nntui.engine.arrays import Bools, Floats
 from nntui.engine.conformal.explanation import Postulate
 from nntui.methods.conformal.step import ConformalStep
 from nntui.methods.shared.neighbourhood import (
@@ -29,34 +29,44 @@ def neighbourhood(
     rings: bool = False,
     changes: bool = False,
     voters: bool = False,
+    fold: int | None = None,
 ) -> Panel:
-    """With a `postulate`, ◎ has its colour, and its `rings` and `changes` can be shown."""
-    k, found = view.run.settings.k, view.neighbours
+    """With a `postulate`, ◎ has its colour, and its `rings` and `changes` can be shown.
+
+    With a `fold`, the samples that it holds out are hollow. The inductive predictor has fold 0.
+    """
+    k, found, explanation = view.run.settings.k, view.neighbours, view.explanation
     drawn = [voters_ring(found, k)] * voters
     centre, changed = ("◎", "test"), NONE
+    solid, hollow_means = found.positions[0, :k] if voters and not postulate else None, ""
+    if fold is not None:
+        solid = view.run.predictor.splits[fold].train
+        hollow_means = f"fold {fold + 1}" if explanation.folds else "calibration"
+        explanation = explanation.folds[fold] if explanation.folds else explanation
     if postulate:
         centre = "◎", f"on_{class_role(postulate.label)}"
         nearest = postulate.nearest_different, postulate.nearest_same
         drawn = distance_rings(postulate.different, postulate.same, *nearest) * rings + drawn
         changed = postulate.rescoring.changed[:MOST_MARKED] if changes else NONE
     chart = neighbourhood_chart(
-        view.explanation.neighbourhood,
+        replace(explanation.neighbourhood, distances=explanation.distances),
         view.run.training.labels,
         short_names(view),
         drawn,
         changed,
-        found.positions[0, :k] if voters and not postulate else None,
+        solid,
         tied_with_voter(found, k) if drawn else NONE,
         centre,
         view.zoomed,
+        hollow_means,
     )
     return neighbourhood_panel(view, chart)
 
 
-def among_scores(postulate: Postulate, scores: Floats, counted: Bools, with_share: bool) -> Panel:
-    share = f" = {number(postulate.p_value)} of them" * with_share
-    chart = sorted_scores_chart(scores, counted, postulate.score)
-    return chart_panel(chart._replace(title=f"Rank {postulate.rank} of {postulate.total}{share}"))
+def among_scores(postulate: Postulate, title: str) -> Panel:
+    among = postulate.among
+    chart = sorted_scores_chart(among.scores.score, among.counted, postulate.score)
+    return chart_panel(chart._replace(title=title))
 
 
 def p_value_bars(view: ConformalStep, with_epsilon: bool, truth: int | None = None) -> Panel:

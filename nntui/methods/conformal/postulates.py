@@ -1,9 +1,14 @@
 """The working for each postulated label, and the training scores that the test sample moved."""
 
+from collections.abc import Callable
+
+import numpy as np
 from rich.text import Text
 
 from nntui.engine.conformal.explanation import Postulate
+from nntui.engine.conformal.predictions import prediction_sets
 from nntui.methods.conformal import wording
+from nntui.methods.conformal.experiment import ConformalRun
 from nntui.methods.conformal.step import WORKING, ConformalStep
 from nntui.methods.shared.neighbours import coordinates
 from nntui.plots.cells import EIGHTHS
@@ -12,10 +17,15 @@ from nntui.views.lines import Piece, badge, bar, clickable, line, name_of, wrap
 from nntui.views.panel import Body, Grid, Panel, Prose, lines_of
 
 ALL_SCORES = 12  # up to this many training samples, every score is listed
-MOST_CHANGES = 60
+MOST_CHANGES, MOST_BESIDE = 60, 10
 
 
-def working_panel(view: ConformalStep) -> Panel:
+def working_panel(
+    view: ConformalStep,
+    strip: Callable[[int], list[Text]] | None = None,
+    column: tuple[str, Callable[[Postulate, int], str]] | None = None,
+) -> Panel:
+    """`strip` stands in for the histogram of scores, and `column` for d, s and the score."""
     postulates, chosen, measure = view.explanation.postulates, view.chosen, view.measure
     kept = view.explanation.prediction_set(view.run.settings.epsilon)
 
@@ -49,7 +59,8 @@ def working_panel(view: ConformalStep) -> Panel:
 
     def draw(width: int, height: int) -> Body:
         secret = {*view.hidden} & {*WORKING[:-1]}
-        below = [] if secret else [*_sentence(view, width), _strip(view, width)]
+        scores = [] if secret else strip(width) if strip else [_strip(view, width)]
+        below = [] if secret else [*_sentence(view, width, nearness=not column), *scores]
         room = max(height - 1 - len(below), 2)
         first = min(max(0, chosen.label - room // 2), max(0, len(postulates) - room))
         shown = postulates[first : first + room]
@@ -57,6 +68,10 @@ def working_panel(view: ConformalStep) -> Panel:
         p_value = "p-value" if bar_width else "p"
         header = ["  label", wording.FORMULAS[measure.name], "score", "rank", p_value, "", ""]
         rows = [entry(each, bar_width) for each in shown]
+        if column:
+            header[1:3] = column[0], ""
+            for row, each in zip(rows, shown, strict=True):
+                row[1:3] = view.part("rank", column[1](each, min(width - 28, 18))), ""
         moves = [f"move_focus({each.label - chosen.label})" for each in shown]
         table = Grid(header, rows, "<>>>><<", gap=None, actions=moves)
         if max(each.cell_len for each in lines_of(table, width)) > width:  # d and s are in the plot
@@ -69,9 +84,13 @@ def working_panel(view: ConformalStep) -> Panel:
     return Panel(f"Suppose its label is…{many}", draw, note)
 
 
-def _sentence(view: ConformalStep, width: int) -> list[Text]:
+def _sentence(view: ConformalStep, width: int, nearness: bool) -> list[Text]:
     chosen, name = view.chosen, name_of(view.dataset, view.chosen.label)
     standing = wording.standing(chosen, view.explanation.tau)
+    if view.run.settings.label_conditional:
+        standing = f"Among {name} alone, {standing[0].lower()}{standing[1:]}"
+    if not nearness:
+        return wrap(standing, width)
     if not chosen.edge_case:
         return wrap(f"{wording.nearness(chosen, name)} {standing}", width)
     rule, reason = wording.edge_case(chosen, view.measure, name)
@@ -153,3 +172,29 @@ def changes_panel(view: ConformalStep) -> Panel:
     if "changes" in view.hidden:
         title = "The training scores before ◎ joins them"
     return Panel(title, draw, note, pinned=1)
+
+
+def beside_panel(view: ConformalStep, other: ConformalRun) -> Panel:
+    """Two predictors' ranks, p-values and sets for the same test sample."""
+    runs, at, epsilon = (view.run, other), view.position, view.run.settings.epsilon
+    ranks = [run.ranking.ranks.of(slice(at, at + 1)) for run in runs]
+    taus = None if view.run.taus is None else view.run.taus[at : at + 1]
+    p_values = [each.p_values(taus)[0] for each in ranks]
+
+    def entry(label: int) -> list[Piece]:
+        cells: list[Piece] = []
+        for own, p in zip(ranks, p_values, strict=True):
+            kept = prediction_sets(p[label], epsilon)
+            cells += [
+                f"{own.counted()[0, label]}/{own.totals[label]}",
+                line((number(p[label]), "strong"), (" ✓" if kept else "  ", "good")),
+            ]
+        return [badge(view.dataset, label, 10), *cells]
+
+    likeliest = np.argsort(-np.maximum(*p_values), kind="stable")[:MOST_BESIDE]
+    header = ["label", *(word for run in runs for word in (run.settings.method, "p  "))]
+    rows = [entry(label) for label in sorted(likeliest.tolist())]
+    least = [f"1/{each.least_p_value.whole}" for each in ranks]
+    why = f"Without smoothing, their p-values move in steps of {least[0]} and {least[1]}."
+    title = f"Beside the {other.settings.method} predictor"
+    return Panel(title, [Grid(header, rows, "<>>>>", None), Prose(why)], "✓ in the set")

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from nntui.engine.shares import Share
 from nntui.methods.conformal import charts
 from nntui.methods.conformal.brief import is_asked_for
 from nntui.methods.conformal.experiment import ConformalRun
 from nntui.methods.conformal.studies import validity_of
-from nntui.methods.conformal.wording import too_few_warning
+from nntui.methods.conformal.wording import CROSS_VALIDITY, too_few_warning
 from nntui.report.blocks import (
     Block,
     Figure,
@@ -23,7 +24,7 @@ from nntui.report.blocks import (
 from nntui.report.common import page, sample_records, settings_line
 from nntui.report.summary import Record
 from nntui.runs import BIRTHDAYS
-from nntui.text import brief, listing, number, percent
+from nntui.text import brief, listing, number, percent, shortened
 
 EPSILONS = (0.01, 0.05, 0.1, 0.2)
 Runs = Sequence[ConformalRun]
@@ -46,6 +47,10 @@ def fields(run: ConformalRun) -> Record:
         "average_false_p_value_exact": fraction(false_p) if false_p and run.taus is None else None,
         "error_rate_k1": with_1 and with_1.value,
         "error_rate_k3": with_3 and with_3.value,
+        "error_rate_by_label": {
+            label: share and share.value
+            for label, share in zip(run.dataset.classes, _errors_by_label(run), strict=True)
+        },
         "assignment_settings": not _departures([run]),
         "departures": _departures([run]),
         "labels": list(run.dataset.classes),
@@ -87,6 +92,11 @@ def every_seed(runs: Runs) -> list[Block]:
         for run in group:
             row += map(decimal, (run.final.errors, run.errors_with(3), run.final.false_p_value))
     return [*_warning(runs), Heading("Answer key for every birthday"), Table(header, rows)]
+
+
+def _errors_by_label(run: ConformalRun) -> list[Share | None]:
+    sums = run.predictions.by_label(run.settings.epsilon)
+    return [sums.errors(label) for label in range(len(run.dataset.classes))]
 
 
 def _epsilons(run: ConformalRun) -> list[float]:
@@ -157,9 +167,18 @@ def _validity_table(runs: Runs) -> list[Block]:
         for run in runs
         for epsilon, errors, size, *shares in zip(*validity_of(run, _epsilons(run)), strict=True)
     ]
+    by_label = [
+        [run.dataset.name, shortened(name), both(share) if share else "no test sample"]
+        for run in runs
+        for name, share in zip(run.dataset.class_names, _errors_by_label(run), strict=True)
+    ]
+    epsilon_text = brief(runs[0].settings.epsilon, 6)
     header = ["data set", "ε", "error rate", "mean set size", "empty", "single", "many"]
     return [
         Table(["data set", "train", "test", "correct", "error, K = 1", "error, K = 3"], sizes),
         Heading("Validity: sets should miss the true label at a rate of about ε or less"),
         Table(header, validity),
+        *[Paragraph(CROSS_VALIDITY)] * (runs[0].settings.method == "cross"),
+        Heading(f"The sets' error rate for each true label, at ε {epsilon_text}"),
+        Table(["data set", "true label", "error rate"], by_label, 2),
     ]

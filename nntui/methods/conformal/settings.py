@@ -3,10 +3,15 @@
 from dataclasses import dataclass
 
 from nntui.engine.measures import MEASURES, ZERO_OVER_ZERO, Measure
-from nntui.options import SHARE, SWITCH, checked, decimal, one_of, option
+from nntui.options import SHARE, SWITCH, checked, decimal, one_of, option, whole
 from nntui.runs import Settings, distance_option, k_option, scale_option
 
 EPSILON = checked(decimal, lambda epsilon: 0 <= epsilon <= 1, "a number from 0 to 1")
+PART = checked(
+    decimal, lambda size: 0 < size < 1 or (size >= 1 and size % 1 == 0), "a share, or a count"
+)
+PREDICTORS = ("full", "inductive", "cross")
+FAMILY = ("method", "calibration_size", "folds", "label_conditional")
 
 
 @dataclass(frozen=True)
@@ -20,6 +25,25 @@ class ConformalSettings(Settings):
     zero_over_zero: float = option(0.0, "0/0", "What 0/0 counts as.", one_of(ZERO_OVER_ZERO))
     smoothed: bool = option(False, "Smoothed", "Break ties between scores at random.", SWITCH)
     epsilon: float = option(0.05, "ε", "The significance level of the prediction sets.", EPSILON)
+    method: str = option("full", "Predictor", "Which conformal predictor.", one_of(PREDICTORS))
+    calibration_size: float = option(
+        0.33, "Calibration", "For inductive: a share of the training set, or a count.", PART
+    )
+    folds: int = option(5, "Folds", "For cross: the parts of the training set.", whole(2, 1000))
+    label_conditional: bool = option(
+        False, "By label", "Rank only among the samples with the supposed label.", SWITCH
+    )
+
+    @property
+    def unused(self) -> list[str]:
+        """The settings of the other predictors."""
+        owners = {"calibration_size": "inductive", "folds": "cross"}
+        return [name for name, owner in owners.items() if owner != self.method]
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether this is the assignment's kind of predictor, whose usual mistakes are known."""
+        return self.method == "full" and not self.label_conditional
 
     @property
     def conformity(self) -> Measure:

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from nntui.datasets import Dataset
 from nntui.engine.conformal.explanation import Explanation, Postulate
-from nntui.engine.neighbours import Neighbours
+from nntui.engine.neighbours import Neighbours, find_neighbours
 from nntui.errors import InputError
 from nntui.methods.conformal import wording
 from nntui.methods.conformal.experiment import ConformalRun
@@ -21,13 +21,16 @@ WORKING = ("d", "s", "score", "rank", "p_value", "set")  # each gives the next a
 
 class ConformalStep(View):
     run: ConformalRun
+    fold: int | None = None  # the one whose samples are drawn hollow
 
     def __init__(self, run: ConformalRun) -> None:
         super().__init__(run)
         self.measure = run.settings.conformity
         self.label: int | None = None  # none chosen: follow the sample's most telling label
         self.training_row: int | None = None  # one that a lesson points at
+        self.beside: ConformalRun | None = None  # another predictor on the same split
         self._explain = lru_cache(1)(run.explain)
+        self._neighbours = lru_cache(1)(self._find_neighbours)
 
     @property
     def count(self) -> int:
@@ -69,7 +72,14 @@ class ConformalStep(View):
 
     @property
     def neighbours(self) -> Neighbours:
-        return self.explanation.neighbours(max(LISTED, self.run.settings.k + 1))
+        return self._neighbours(self.position)
+
+    def _find_neighbours(self, position: int) -> Neighbours:
+        predictor, count = self.run.predictor, max(LISTED, self.run.settings.k + 1)
+        if not predictor.splits:
+            return self._explain(position).neighbours(count)
+        sample = predictor.test[position : position + 1]
+        return find_neighbours(sample, predictor.training.points, count)
 
     @property
     def training_position(self) -> int:

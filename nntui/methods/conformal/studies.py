@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from nntui.engine.arrays import Floats, Ints
-from nntui.engine.conformal import full
 from nntui.engine.conformal.cost import Cost, incremental_cost, naive_cost
 from nntui.engine.conformal.online import online_p_values
 from nntui.engine.conformal.predictions import prediction_sets
@@ -40,22 +39,13 @@ def online_errors(base: ConformalRun, shuffled: bool = True) -> Ints:
 
 
 def under_each_measure(base: ConformalRun) -> list[ConformalRun]:
-    test = base.points[base.split.test]
-
-    def under(measure: str) -> ConformalRun:
-        if measure == base.settings.measure:
-            return base
-        settings = replace(base.settings, measure=measure)
-        ranking = full.rank(base.training, test, settings.conformity)
-        return replace(base, settings=settings, ranking=ranking)
-
-    return tracked(under, list(MEASURES))
+    return tracked(lambda measure: base.under(measure=measure), list(MEASURES))
 
 
 def error_rates_by_k(base: ConformalRun) -> Floats:
     """For K = 1, 2, … up to `LARGEST_K` or the size of the training set."""
     training = base.training
-    found = find_neighbours(base.points[base.split.test], training.points, LARGEST_K)
+    found = find_neighbours(base.predictor.test, training.points, LARGEST_K)
     votes = (Vote.among(found, training.labels, k + 1) for k in range(found.positions.shape[1]))
     return np.array([error_rate(vote.winners, base.truth).value for vote in votes])
 

@@ -15,7 +15,7 @@ from nntui.text import brief, number, shortened
 
 WITHOUT_TRUTH = (
     *("errors", "error_rate", "average_false_p_value", "average_false_p_value_exact"),
-    *("error_rate_k1", "error_rate_k3", "validity"),
+    *("error_rate_k1", "error_rate_k3", "error_rate_by_label", "validity"),
 )
 
 

@@ -6,8 +6,10 @@ import numpy as np
 from rich.text import Text
 
 from nntui.methods.conformal import pictures, wording
+from nntui.methods.conformal.comparison import rerun
+from nntui.methods.conformal.experiment import ConformalRun
 from nntui.methods.conformal.overviews import OVERVIEWS
-from nntui.methods.conformal.postulates import changes_panel, working_panel
+from nntui.methods.conformal.postulates import beside_panel, changes_panel, working_panel
 from nntui.methods.conformal.step import WORKING, ConformalStep
 from nntui.methods.conformal.walk import Walk
 from nntui.methods.shared.neighbours import neighbours_panel
@@ -44,7 +46,10 @@ class ConformalView(ConformalStep):
 
     def heading(self) -> str:
         settings = self.run.settings
-        changed = [each.removeprefix("--") for each in self.run.brief.departures(settings)]
+        changed = [
+            each.removeprefix("--").removeprefix("method ")
+            for each in self.run.brief.departures(settings)
+        ]
         others = [each for each in changed if not each.startswith("k ")]
         return " · ".join([f"{settings.k}-NN", f"ε {brief(settings.epsilon, 6)}", *others])
 
@@ -60,9 +65,9 @@ class ConformalView(ConformalStep):
     def neighbourhood(self) -> Panel:
         hidden = {*self.hidden}
         if {"nearest", "marks"} & hidden:
-            return pictures.neighbourhood(self)
+            return pictures.neighbourhood(self, fold=self.fold)
         rings, voters = not {"d", "s"} & hidden, self.run.settings.k > 1
-        return pictures.neighbourhood(self, self.chosen, rings, not hidden, voters)
+        return pictures.neighbourhood(self, self.chosen, rings, not hidden, voters, self.fold)
 
     def plot(self) -> Panel:
         if self.centred:
@@ -84,7 +89,13 @@ class ConformalView(ConformalStep):
         return neighbours_panel(self, self.row, train, self.neighbours, k)
 
     def working(self) -> Panel:
+        return beside_panel(self, self.beside) if self.beside else self.own_working()
+
+    def own_working(self) -> Panel:
         return working_panel(self)
+
+    def other_predictor(self) -> ConformalRun:
+        return rerun(self.run, method="inductive" if self.run.settings.method == "full" else "full")
 
     def detail(self) -> Panel:
         return changes_panel(self)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from rich.text import Text
 
@@ -26,26 +27,24 @@ MEANINGS = {
 
 
 class Walk:
+    about = ""  # "about ", where validity is only empirical
+
     def __init__(self, view: ConformalStep) -> None:
         self.view, self.run, self.dataset = view, view.run, view.dataset
         self.predicted = int(self.run.predicted[view.position])
         self.postulate = view.supposed
         self.label = named(self.dataset, self.postulate.label, 12)
 
-    def picture(self, postulate: Postulate | None = None, **shown: bool) -> Callable[[], Panel]:
+    def picture(self, postulate: Postulate | None = None, **shown: Any) -> Callable[[], Panel]:
         return partial(pictures.neighbourhood, self.view, postulate, **shown)
 
     def stages(self) -> list[Stage]:
         view, own = self.view, self.postulate
-        rank, changed = f"{own.rank} of {own.total}", len(own.rescoring.changed)
         others = counted(len(self.dataset.classes) - 1, "more p-value")
         stages = [
             Stage("The sample", f"row {view.row}", self.sample),
             Stage("The vote", badge(self.dataset, self.predicted), self.vote),
-            Stage("Suppose", badge(self.dataset, own.label, 12), self.suppose, True),
-            Stage("Its score", number(own.score), self.score, True),
-            Stage("Rescoring", f"{changed} changed", self.rescoring, True),
-            Stage("Its rank", rank, self.rank, True),
+            *self.ranking(),
             Stage("Its p-value", number(own.p_value), self.p_value, True),
             Stage("Other labels", others, self.other_labels),
             Stage("The set", view.members(named), self.prediction_set),
@@ -54,6 +53,22 @@ class Walk:
             truth = badge(self.dataset, self.run.truth[view.position])
             stages.append(Stage("The truth", truth, self.truth))
         return stages
+
+    def ranking(self) -> list[Stage]:
+        """The stages in which the predictors differ."""
+        own = self.postulate
+        return [
+            Stage("Suppose", badge(self.dataset, own.label, 12), self.suppose, True),
+            Stage("Its score", number(own.score), self.score, True),
+            Stage("Rescoring", f"{len(own.rescoring.changed)} changed", self.rescoring, True),
+            Stage("Its rank", f"{own.rank} of {own.total}", self.rank, True),
+        ]
+
+    @property
+    def only_label(self) -> Text:
+        """Which scores count, for a label-conditional predictor."""
+        conditional = self.run.settings.label_conditional
+        return line(" of samples labelled ", self.label) if conditional else line()
 
     def sample(self) -> Slide:
         view, count = self.view, len(self.run.training.labels)
@@ -84,15 +99,18 @@ class Walk:
         sentence = line(
             "To find out, we try each label in turn: suppose that ◎ is ",
             self.label,
-            ", add it to the training samples, and ask whether it then looks strange among them.",
+            ", and ask whether it then looks strange among the training samples.",
         )
-        return Slide(sentence, self.picture(self.postulate))
+        return Slide(sentence, self.picture(self.postulate, fold=self.view.fold))
 
     def score(self) -> Slide:
-        own, measure = self.postulate, self.view.measure
+        return self.score_of(self.postulate, self.view.fold)
+
+    def score_of(self, own: Postulate, fold: int | None) -> Slide:
+        measure = self.view.measure
         formula = wording.FORMULAS[measure.name]
         sentence = line(
-            "The nearest ",
+            f"The nearest {'' if fold is None else 'solid '}",
             self.label,
             f" is s = {number(own.same)} away and the nearest of a different label d = "
             f"{number(own.different)}, so ◎ scores ",
@@ -103,7 +121,7 @@ class Walk:
         why = wording.nearness(own, name)
         if own.edge_case:
             why = "{}: {}".format(*wording.edge_case(own, measure, name))
-        return Slide(sentence, self.picture(own, rings=True), [Prose(why)])
+        return Slide(sentence, self.picture(own, rings=True, fold=fold), [Prose(why)])
 
     def rescoring(self) -> Slide:
         own, train = self.postulate, self.run.split.train
@@ -111,8 +129,8 @@ class Walk:
         effect = "◎ is nearer to none of them than their own s or d, so none changes."
         if len(changed):
             effect = (
-                f"◎ is now the s or the d of some, so {counted(len(changed), 'score')} "
-                f"(marked) must be worked out again."
+                "◎ joins them and is now the s or the d of some, so "
+                f"{counted(len(changed), 'score')} (marked) must be worked out again."
             )
         sentence = (
             f"To judge that score we give every training sample one in the same way; {effect}"
@@ -124,22 +142,19 @@ class Walk:
         table = [Grid(["row", "before", "after"], rows, ">>>")] * bool(rows)
         return Slide(sentence, self.picture(own, rings=True, changes=True), table)
 
-    def _among_scores(self, sentence: Text | str, with_share: bool, detail: str) -> Slide:
-        rescoring = self.postulate.rescoring
-        scores = rescoring.after.score, rescoring.counted
-        picture = partial(pictures.among_scores, self.postulate, *scores, with_share)
-        return Slide(sentence, picture, [Prose(detail)])
-
     def rank(self) -> Slide:
         own = self.postulate
         sentence = line(
-            f"Sort all {own.total:,} scores and count those that are no higher than the "
-            f"{number(own.score)} of ◎, itself included: ",
+            f"Sort all {own.total:,} scores",
+            self.only_label,
+            f" and count those that are no higher than the {number(own.score)} of ◎, itself "
+            "included: ",
             (f"{own.rank:,}", "strong"),
             f" {'sample is' if own.rank == 1 else 'samples are'} at least as strange as ◎.",
         )
         ties = f" + {own.equal - 1} equal" * (own.equal > 1)
-        return self._among_scores(sentence, False, f"{own.below:,} lower{ties} + itself")
+        picture = partial(pictures.among_scores, own, f"Rank {own.rank} of {own.total}")
+        return Slide(sentence, picture, [Prose(f"{own.below:,} lower{ties} + itself")])
 
     def p_value(self) -> Slide:
         own, tau = self.postulate, self.view.explanation.tau
@@ -149,13 +164,19 @@ class Walk:
             (f"{counted_part}/{own.total} = {number(own.p_value)}", "strong"),
             ", is the p-value: if ◎ really is ",
             self.label,
-            f", any rank is as likely as any other, so one this low or lower turns up "
+            f", any rank is {self.about}as likely as any other, so one this low or lower turns up "
             f"{percent(own.p_value, 0 if own.p_value > 0.1 else 1)} of the time.",
         )
         detail = f"{wording.rarity(own.p_value)} This is not the chance that the label is right."
         if tau is not None:
             detail += f" τ = {number(tau)} is drawn at random, to split the ties."
-        return self._among_scores(sentence, True, detail)
+        return Slide(sentence, self.share_picture, [Prose(detail)])
+
+    def share_picture(self) -> Panel:
+        own = self.postulate
+        return pictures.among_scores(
+            own, f"Rank {own.rank} of {own.total}: p = {number(own.p_value)}"
+        )
 
     def other_labels(self) -> Slide:
         sentence = (
@@ -176,8 +197,8 @@ class Walk:
         sentence = line(
             f"Keep each label whose p-value is above ε = {brief(epsilon, 6)}, which gives ",
             self.view.members(named),
-            f": the true label's p-value is that low at most {brief(100 * epsilon)}% of the time, "
-            "so that is how often such sets miss it.",
+            f": on average the true label's p-value is that low {self.about or 'at most '}"
+            f"{brief(100 * epsilon)}% of the time, so that is how often such sets miss it.",
         )
         meaning = self.view.set_meaning()
         detail = [Prose(f"{meaning[0].upper()}{meaning[1:]}.")]

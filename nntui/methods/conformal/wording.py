@@ -10,6 +10,10 @@ from nntui.report.blocks import Block, Paragraph, fraction
 from nntui.text import brief, counted, number
 
 FORMULAS = {"ratio": "d / s", "different": "d", "same": "1 / s", "difference": "d − s"}
+CROSS_VALIDITY = (
+    "The cross predictor's validity is empirical: what is proven is an error rate of about 2ε at "
+    "most."
+)
 
 
 def edge_case(postulate: Postulate, measure: Measure, name: str) -> tuple[str, str]:

@@ -9,6 +9,7 @@ from textual.binding import Binding
 from nntui import datasets
 from nntui.datasets import Dataset
 from nntui.errors import ChoiceNeeded, InputError, Remedy
+from nntui.methods.conformal.experiment import ConformalRun
 from nntui.methods.conformal.view import ConformalView
 from nntui.methods.method import PREDICTING, Method
 from nntui.methods.registry import METHODS, method_named
@@ -27,6 +28,7 @@ from nntui.views.panel import Panel, prose
 class Explorer(Stepper):
     BINDINGS = [
         Binding("k", "walk", "Walk through this sample"),
+        Binding("j", "beside", "Beside another predictor"),
         Binding("s", "summary", "Summary of the results"),
         Binding("l", "app.lessons", "Lessons and practice"),
         Binding("w", "app.sandbox", "Sandbox"),
@@ -73,10 +75,12 @@ class Explorer(Stepper):
             )
 
     def hints(self) -> list[Hint]:
+        is_held_out = isinstance(self.view, ConformalView) and bool(self.view.run.predictor.splits)
         return [
             *[Hint("walk", "walk")] * bool(self.view and self.view.has_walk),
             *super().hints(),
             *[Hint("start", "swap")] * (self.stopped and not self.view),
+            *[Hint("compare", "beside", 1)] * is_held_out,
             Hint("birthday", "birthday", 3),
             Hint("data", "dataset", 2),
             Hint("settings", "settings", 1),
@@ -159,7 +163,11 @@ class Explorer(Stepper):
                     self.app.exit(str(error))
             else:
                 stage = self.first_place.stage
-        elif old is not view and type(old) is type(view) and old.dataset is view.dataset:
+        elif (
+            old is not view
+            and self.request.method is request.method
+            and old.dataset is view.dataset
+        ):
             view.go_to(old.position)
             view.plane = replace(view.plane, pair=old.plane.pair, principal=old.plane.principal)
             view.centred = old.centred
@@ -258,6 +266,21 @@ class Explorer(Stepper):
 
         offered = {each.title: each for each in (*map(method_named, METHODS), self.first_method)}
         self.app.push_screen(Menu("Algorithm", offered, choose, METHODS.index(current.name)))
+
+    def action_beside(self) -> None:
+        view = self.shown
+
+        def show(other: ConformalRun | None) -> None:
+            assert isinstance(view, ConformalView)
+            view.beside, self.swapped, self._most_lines = other, False, {}
+            self.redraw()
+
+        if not isinstance(view, ConformalView):
+            self.say("Only conformal classifiers can be set side by side.")
+        elif view.beside:
+            show(None)
+        else:
+            self.jobs.start("Working", view.other_predictor, show)
 
     def action_walk(self, stage: int = 0) -> None:
         from nntui.ui.screens.walk import WalkScreen

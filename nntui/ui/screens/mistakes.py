@@ -11,7 +11,7 @@ from nntui.assignment.file import assignment_of
 from nntui.assignment.scheme import Assignment
 from nntui.diagnosis.view import MistakesView
 from nntui.diagnosis.working import Working
-from nntui.methods.conformal.experiment import MOST_TABULATED
+from nntui.methods.conformal.predictors import MOST_TABULATED
 from nntui.methods.conformal.view import ConformalView
 from nntui.methods.request import Request
 from nntui.text import shortened

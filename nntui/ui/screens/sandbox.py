@@ -10,7 +10,7 @@ from textual.binding import Binding
 from textual.containers import Container, Vertical
 
 from nntui.errors import InputError
-from nntui.methods.conformal.settings import ConformalSettings
+from nntui.methods.conformal.settings import FAMILY, ConformalSettings
 from nntui.sandbox.canvas import Canvas
 from nntui.sandbox.sketch import NAMES, PRESETS, Sketch, read_sketch
 from nntui.sandbox.view import SHADINGS, Sandbox
@@ -202,7 +202,7 @@ class SandboxScreen(BaseScreen):
         def apply(settings: ConformalSettings) -> None:
             self.edited.settings = settings
 
-        unused = ("seed", "test_size", "stratify", "scale", "smoothed")
+        unused = ("seed", "test_size", "stratify", "scale", "smoothed", *FAMILY)
         self.app.push_screen(SettingsForm(self.sandbox.settings, apply, unused))
 
     def action_preset(self) -> None:
