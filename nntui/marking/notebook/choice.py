@@ -29,6 +29,13 @@ def _is_conformal_error(finding: Finding) -> bool:
     return finding.meaning.method == CONFORMAL and finding.meaning.quantity != FALSE_P
 
 
+def is_main(finding: Finding) -> bool:
+    """Whether nothing marks it as another method's, a library's or the training rows' result."""
+    meaning = finding.meaning
+    is_other = meaning.is_variant or meaning.is_library or finding.is_training_error
+    return not is_other and not (meaning.is_error and _is_conformal_error(finding))
+
+
 def main_results(number: Quantity, findings: list[Finding]) -> list[Finding]:
     """Another method's result, a further experiment's or a library's counts only if it is alone."""
     found = every = about(number, findings)
@@ -81,7 +88,9 @@ def _settled(found: list[Finding], findings: list[Finding]) -> list[Finding]:
     if not outputs:
         return found
     usual = [each for each in outputs if each.meaning.usual]
-    if len(distinct(usual)) == 1 and _is_among(outputs[0], usual):
+    if len(distinct(usual)) == 1 and (
+        _is_among(outputs[0], usual) or outputs[0].claim.source == usual[0].claim.source
+    ):
         outputs = usual  # the rest are by other distances or measures
     # Prose that quotes another of the outputs compares the two, and gives no second answer.
     others = [each for each in findings if each.in_output]
@@ -93,12 +102,12 @@ def _settled(found: list[Finding], findings: list[Finding]) -> list[Finding]:
     ]
 
 
-def _rate(finding: Finding) -> Claim:
+def rate_of(finding: Finding) -> Claim:
     return finding.claim.complement() if finding.meaning.quantity == ACCURACY else finding.claim
 
 
 def _is_among(finding: Finding, others: list[Finding]) -> bool:
-    return any(map(_rate(finding).same_as, map(_rate, others[-MOST_COMPARED:])))
+    return any(map(rate_of(finding).same_as, map(rate_of, others[-MOST_COMPARED:])))
 
 
 def distinct(findings: Iterable[Finding]) -> tuple[Claim, ...]:
@@ -110,6 +119,6 @@ def distinct(findings: Iterable[Finding]) -> tuple[Claim, ...]:
     accuracies = [e for e in found if e.meaning.quantity == ACCURACY and e.in_output > firmest]
     claims: list[Claim] = []
     for each in sorted(rates + accuracies, key=lambda each: (each.claim.unit, not each.in_output)):
-        if len(claims) < MOST_CANDIDATES and not any(map(_rate(each).same_as, claims)):
-            claims.append(_rate(each))
+        if len(claims) < MOST_CANDIDATES and not any(map(rate_of(each).same_as, claims)):
+            claims.append(rate_of(each))
     return tuple(claims)

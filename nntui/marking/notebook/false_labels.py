@@ -38,10 +38,12 @@ def _is_label(node: ast.expr) -> bool:
 
 
 def are_other_labels(iterable: ast.expr) -> bool:
-    """What a loop goes over: `labels - {y}`, or `[each for each in labels if each != y]`."""
-    match iterable:
-        case ast.BinOp(_, ast.Sub(), ast.Set([_])):
+    """Whether a loop goes over the likes of `labels - {y}` or `labels[labels != y]`."""
+    return any(map(_excludes, ast.walk(iterable)))
+
+
+def _excludes(node: ast.AST) -> bool:
+    match node:
+        case ast.BinOp(_, ast.Sub(), ast.Set([_])) | ast.Compare(ops=[ast.NotEq()]):
             return True
-        case ast.ListComp(_, [ast.comprehension(ifs=[ast.Compare(ops=[ast.NotEq()])])]):
-            return True
-    return False
+    return isinstance(node, ast.Attribute) and node.attr in ("setdiff1d", "difference")

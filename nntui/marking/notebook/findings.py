@@ -8,13 +8,7 @@ from nntui.assignment.scheme import Assignment
 from nntui.diagnosis.claims import Claim
 from nntui.marking.cells import Cell
 from nntui.marking.notebook.literals import Literals
-from nntui.marking.notebook.prints import (
-    dumped,
-    unknowns,
-    values_behind,
-    values_shown,
-    with_k_named,
-)
+from nntui.marking.notebook.prints import unknowns, values_behind, without_samples
 from nntui.marking.notebook.rows import RULE, read_lines
 from nntui.marking.notebook.sentences import Reading
 from nntui.marking.notebook.syntax import parse
@@ -25,6 +19,8 @@ from nntui.marking.notebook.vocabulary import (
     CHANGED,
     EXTRA,
     FALSE_P,
+    FINAL,
+    OTHER,
     RESULTS,
     Meaning,
     named,
@@ -33,6 +29,11 @@ from nntui.marking.notebook.vocabulary import (
 
 _HEADING = re.compile(r" {0,3}(#{1,6})(.*)|<h([1-6])>(.*)|\*\*([^*]+)\*\*:? *$")
 _NUMBERING = re.compile(r"^([#* ]*)[1-9]\d?(?:\.\d\d?)+[.):]? (?=[A-Z])")
+_TENTHS = re.compile(r"\.[01]f|round\b.*[(,=] *[01]?\)|round\([^,]*$|precision")
+_CORRECTION = re.compile(
+    r"(?i)\b(?:ignore|disregard) (?:the |that |cells? )*(?:above|previous)|"
+    r"\b(?:corrected|fixed|proper|correct) version\b(?! (?:is )?above)"
+)
 _OWN_METHOD = re.compile(
     r"(?i)\*\* ?(?:2|0?\.5)|sqrt|norm\(|dist|square|einsum|pow|argsort|argpartition|euclid|%run"
 )
@@ -45,6 +46,8 @@ class Finding(NamedTuple):
     origins: frozenset[Origin]
     notebook: str
     is_training_error: bool  # no test row went into it
+    is_false_p: bool  # by its label, or else by the code
+    position: int  # among the notebook's numbers
 
     @property
     def computed_on(self) -> str:
@@ -63,6 +66,7 @@ class Reader:
         self.p_value_cells: set[int] = set()  # those that show what was computed from p-values
         self.findings: list[Finding] = []
         self.unlabelled: list[Finding] = []  # numbers that nothing says the quantity of
+        self.in_passing: list[Finding] = []  # in prose whose words do not lead up to them
         self.shown: list[Claim] = []  # every number in an output, whatever it means
         self.typed: list[Claim] = []  # those that the code only spells out
         self.unparsed: list[Cell] = []
@@ -71,6 +75,7 @@ class Reader:
         self.is_cleared = bool(code) and not any(cell.lines for cell in code)
         self.has_own_method = False  # whether any code looks like measuring distances
         self._literals = Literals()
+        self._rounds_to_tenths = any(_TENTHS.search(line) for cell in code for line in cell.code)
         # The shares of the marks, as they stand in a pasted brief.
         weights = "|".join(f"{each:g}" for each in assignment.marks.values())
         self._weight = re.compile(rf"[(\[](?:{weights}) ?%[)\]]")
@@ -108,7 +113,7 @@ class Reader:
             if heading := _HEADING.match(line.text):
                 self._enter(len(heading[1] or "") or int(heading[3] or 7), said)
                 label = earlier = Meaning()
-            for reading in (each for each in found if each.announced):
+            for reading in found:
                 around = label.otherwise(earlier, self._section)
                 meaning = reading.meaning.otherwise(_offered(around, reading))
                 self._add(reading, meaning, cell, f"Markdown line {line.number}")
@@ -120,7 +125,9 @@ class Reader:
         self._enter(8, earlier)
         is_experiment = said.variant == CHANGED or said.part == EXTRA
         quantity = label.quantity if label.quantity in RESULTS else ""
-        self._introduction = Meaning(quantity=quantity, k=label.k, part=EXTRA * is_experiment)
+        is_correction = any(_CORRECTION.search(line.text) for line in lines)
+        part = FINAL if is_correction else EXTRA * is_experiment
+        self._introduction = Meaning(quantity=quantity, k=label.k, part=part)
 
     def _code(self, cell: Cell) -> None:
         tree = parse(cell.code)
@@ -133,20 +140,15 @@ class Reader:
             self.p_value_cells.add(cell.number)
         if not cell.lines:
             self._note_unshown(cell, printed)
-        behind = values_behind([line for line in cell.lines if not line.is_value], printed)
         names = {*re.findall(r"\w+", "\n".join(cell.code))}
         mentioned = {named(name).dataset for name in names} - {""}
         of_cell = Meaning(mentioned.pop() if len(mentioned) == 1 else "")
         around = of_cell.otherwise(self._introduction, self._section._replace(library=""))
         above = previous = Meaning()  # what the lines so far announced, and the last of them alone
-        rows = [*read_lines(with_k_named(cell.lines, cell.code))]
-        behind |= values_shown([(e.number, len(found)) for e, found in rows if e.is_value], last)
-        dump = dumped(printed)
-        for line, found in rows:
-            values = behind.get(line.number, [dump] if all(e.bare for e in found) else [])
-            for index, reading in enumerate(found):
-                value = values[index] if len(values) == len(found) else merged(values)
-                if index and len(values) == len(found):
+        rows = [*read_lines(without_samples(cell.lines, [last, *printed]))]
+        for (line, found), values in zip(rows, values_behind(rows, printed, last), strict=True):
+            for index, (reading, value) in enumerate(zip(found, values, strict=True)):
+                if index:
                     reading = _without_stale_k(reading, found[index - 1], value, values[index - 1])
                 far = above.otherwise(around)
                 meaning = reading.meaning.otherwise(
@@ -159,6 +161,8 @@ class Reader:
             if not RULE.fullmatch(line.text):
                 said = named(line.text)
                 is_label = not found and not re.search(r"\(\d+,|: *\d|\[", line.text)
+                if len(re.split(" {2,}", line.text.strip())) > 2:  # each column has its own
+                    said = said if said.quantity == OTHER else Meaning(said.dataset)
                 previous = said if is_label else Meaning()
                 if is_label and any(said):
                     above = said._replace(library="").otherwise(above._replace(quantity=""))
@@ -169,7 +173,7 @@ class Reader:
                     above = above._replace(variant=said.variant)
 
     def _note_unshown(self, cell: Cell, printed: list[Value]) -> None:
-        for pieces in (each.pieces() for each in printed):
+        for pieces in ([*each.pieces()] for each in printed):
             label = " ".join(each.constant for each in pieces if isinstance(each.constant, str))
             meaning = named(label).otherwise(merged(unknowns(pieces)).meaning)
             if meaning.quantity in RESULTS:
@@ -180,19 +184,28 @@ class Reader:
     ) -> None:
         origins = value.origins if value else frozenset()
         source, at = f"{self.place(cell.number)}, {line}", (self.name, cell.number)
+
+        def is_exact(claim: Claim) -> bool:
+            """Python prints no errors at all as 0.0."""
+            return claim.text == "0.0" and bool(origins) and not self._rounds_to_tenths
+
         found = [
             Finding(
-                claim._replace(source=source, cell=at),
+                claim._replace(source=source, cell=at, unit=0 if is_exact(claim) else claim.unit),
                 meaning,
                 value is not None,
                 origins,
                 self.name,
-                meaning.is_error and value is not None and value.rows == TRAINING,
+                meaning.quantity != FALSE_P and value is not None and value.rows == TRAINING,
+                meaning.quantity == FALSE_P or bool(value and value.quantity == FALSE_P),
+                len(self.findings) + len(self.unlabelled) + len(self.in_passing),
             )
             for claim in reading.claims
             if claim.value <= 1
         ]
-        if meaning.quantity in RESULTS:
+        if not cell.is_code and not reading.announced:
+            self.in_passing += found if meaning.quantity in ("", *RESULTS) else []
+        elif meaning.quantity in RESULTS:
             self.findings += found
         elif not meaning.quantity or (value and value.quantity == FALSE_P):
             self.unlabelled += found

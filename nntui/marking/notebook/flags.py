@@ -1,5 +1,6 @@
 """What the marker should know about how a submission's numbers came about."""
 
+from nntui.assignment.quantities import Quantity
 from nntui.diagnosis.claims import FALSE_P_UNIT, NOISE, Claim
 from nntui.marking.notebook.findings import Reader
 from nntui.marking.notebook.vocabulary import FALSE_P
@@ -17,25 +18,31 @@ def add_flags(submission: Submission, readers: list[Reader]) -> None:
         flags.append(Flag(UNPARSED_CELL, fact, withholds=True))
     cleared = [reader.name for reader in readers if reader.is_cleared]
     is_complete = all(number in claims for number in submission.assignment.asked(claims))
+    typed = _typed(submission, readers)
     if cleared and (len(cleared) == len(readers) or not is_complete):
         fact = f"No cell of {listing(cleared, most=4)} has an output."
         flags.append(Flag(OUTPUTS_CLEARED, fact, withholds=True))
     elif not claims:
         fact = "No result was found in the outputs or the text."
         flags.append(Flag(NO_RESULTS, fact, withholds=True))
-    else:
-        _typed(submission, readers)
+    elif typed:
+        _flag_typed(submission, typed, readers)
     _library(submission, readers)
 
 
-def _typed(submission: Submission, readers: list[Reader]) -> None:
+def _typed(submission: Submission, readers: list[Reader]) -> dict[Quantity, Claim]:
+    """Marks the claims that no output backs, and gives them."""
     shown = [claim for reader in readers for claim in reader.shown]
-    literals = [claim for reader in readers for claim in reader.typed]
     claims = {n: claim for n, claim in submission.claims.items() if isinstance(claim, Claim)}
     typed = {n: claim for n, claim in claims.items() if not _is_backed(claim, shown)}
-    if not typed:
-        return
     submission.claims |= {number: claim._replace(is_typed=True) for number, claim in typed.items()}
+    return typed
+
+
+def _flag_typed(
+    submission: Submission, typed: dict[Quantity, Claim], readers: list[Reader]
+) -> None:
+    literals = [claim for reader in readers for claim in reader.typed]
     where = listing([f"{number.title} ({claim.source})" for number, claim in typed.items()])
     if len(typed) == len(submission.claims) or any(_is_backed(c, literals) for c in typed.values()):
         fact = f"Typed in, with no computed output behind it: {where}."

@@ -4,10 +4,19 @@ import ast
 import operator
 import re
 from collections.abc import Callable
-from itertools import repeat
 from typing import Any
 
-from nntui.marking.notebook.values import ANY_K, UNKNOWN, Value, formatted, merged, sequence
+from nntui.marking.notebook.containers import extended, rearranged, sliced
+from nntui.marking.notebook.values import (
+    ANY_K,
+    AS_ARRAY,
+    AS_LIST,
+    UNKNOWN,
+    Value,
+    formatted,
+    merged,
+    sequence,
+)
 from nntui.marking.notebook.vocabulary import (
     ACCURACY,
     CONFORMAL,
@@ -16,11 +25,14 @@ from nntui.marking.notebook.vocabulary import (
     ERROR_COUNT,
     FALSE_P,
     NEAREST,
+    TOTALS,
     named,
 )
 
 K_NAME = re.compile(r"(?i)k|k_?val\w*|\w*neighbou?rs|n_?nearest")
-_CHOICE = re.compile(r"(?i)\w*(?:measure|metric|dist|conform|scor|norm|scal)\w*|kind|rule|ord|[pq]")
+_CHOICE = re.compile(
+    r"(?i)\w*(?:measure|metric|dist|conform|scor|norm|scal)\w*|kind|rule|ord(?:er)?|power|[pq]"
+)
 _RESTYLES: dict[str, Callable[[str], str]] = {
     "upper": str.upper,
     "lower": str.lower,
@@ -28,21 +40,23 @@ _RESTYLES: dict[str, Callable[[str], str]] = {
     "capitalize": str.capitalize,
 }
 _RESTYLES |= dict.fromkeys(("ljust", "rjust", "center", "strip"), str.lstrip)
-_SORTS = {"sorted", "sort", "argsort", "argpartition"}
-MOST_SWEPT = 30
-KEEPS_MEANING = {"round", "around", "float", "str", "mean", "average", "sum", "format", "item"}
-KEEPS_MEANING |= {"int", "len", "astype", "array", "asarray", "count_nonzero", "float64", "nanmean"}
+_SORTS = dict.fromkeys(("sort", "argsort", "argpartition"), AS_ARRAY)
+_SORTS |= dict.fromkeys(("sorted", "sort_values", "nsmallest"), AS_LIST)
+KEEPS_MEANING = {"round", "around", "float", "str", "sum", "format", "item"}
+KEEPS_MEANING |= {"int", "len", "astype", "array", "asarray", "count_nonzero", "float64"}
 KEEPS_MEANING |= {"DataFrame", "Series", "to_string", "list", "tolist", "items", "values"}
-KEEPS_MEANING |= {"dumps", "pformat", "tabulate", "to_markdown"}
+KEEPS_MEANING |= {"dumps", "tabulate", "to_markdown", "nonzero", "flatnonzero"}
 ARITHMETIC: dict[type, Any] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
+    ast.Mod: operator.mod,
 }
 OPPOSITE = {ERROR: ACCURACY, ACCURACY: ERROR}
 OPPOSITE |= {ERROR_COUNT: CORRECT_COUNT, CORRECT_COUNT: ERROR_COUNT}
-_RATES = {ERROR_COUNT: ERROR, CORRECT_COUNT: ACCURACY}
+_RATES = {total: rate for rate, total in TOTALS.items()}
+_RANKS = {"searchsorted", "rankdata", "rank", "bisect", "bisect_left", "bisect_right"}
 
 
 def neighbour_counts(arguments: dict[str, Value]) -> frozenset[str]:
@@ -54,11 +68,16 @@ def neighbour_counts(arguments: dict[str, Value]) -> frozenset[str]:
     return frozenset().union(*counts)
 
 
-def nearest(neighbours: Value, count: object) -> Value:
-    """Taking the first few of the sorted training samples tells K, whatever it is called."""
-    if isinstance(count, int) and 0 < count < 1000 and neighbours.origins and not neighbours.ks:
-        return neighbours._replace(ks=frozenset([str(count)]))
-    return neighbours
+def is_count(parameter: str, given: Value, seen: dict[str, set[int]]) -> bool:
+    """Whatever its name, a parameter that is given 1, then 3, and only odd numbers, is K.
+
+    `seen` holds the function's earlier arguments, and gains this one.
+    """
+    if type(given.constant) is not int or _CHOICE.fullmatch(parameter):
+        return False
+    counts = seen.setdefault(parameter, set())
+    counts.add(given.constant)
+    return counts >= {1, 3} and all(each % 2 for each in counts)
 
 
 def departs(parameter: str, default: Value, given: Value) -> bool:
@@ -69,10 +88,19 @@ def departs(parameter: str, default: Value, given: Value) -> bool:
     return not named(str(getattr(choice, "name", choice))).usual
 
 
+def options_in(dictionary: Value) -> dict[str, Value]:
+    pairs = zip(dictionary.keys or (), dictionary.items, strict=False)
+    return {key.constant: item for key, item in pairs if isinstance(key.constant, str)}
+
+
 def operation(left: Value, op: ast.operator, right: Value) -> Value:
     a, b = left.constant, right.constant
     if isinstance(op, ast.Mod) and isinstance(a, str):
-        return formatted(a, list(right.items) or [right])
+        return formatted(a, list(right.items) or [right], options_in(right))
+    if isinstance(op, ast.Mult) and isinstance(a, str):  # a rule, or a bar
+        return left
+    if (isinstance(op, ast.Add) and left.items and right.items) or (left.keys and right.keys):
+        return extended(left, right)
     if isinstance(op, ast.Add) and any(
         isinstance(each.constant, str) for each in (left, right, *left.items)
     ):
@@ -80,7 +108,7 @@ def operation(left: Value, op: ast.operator, right: Value) -> Value:
     if isinstance(a, int | float) and isinstance(b, int | float) and type(op) in ARITHMETIC:
         return Value(ARITHMETIC[type(op)](a, b) if b and max(abs(a), abs(b)) < 1e10 else UNKNOWN)
     if isinstance(op, ast.Sub) and a in (1, 100):
-        return merged([right])._replace(quantity=OPPOSITE.get(right.quantity, ""))
+        return right.mapped(negation)
     quantity = left.quantity or right.quantity
     if isinstance(op, ast.Sub) and not left.quantity:  # all samples, less those that are right
         quantity = OPPOSITE.get(quantity, quantity)
@@ -130,6 +158,17 @@ def negation(condition: Value) -> Value:
     return merged([condition])._replace(quantity=OPPOSITE.get(condition.quantity, ""))
 
 
+def reassigned(old: Value, new: Value, condition: Value) -> Value:
+    """What a variable holds after an assignment that may or may not have been made."""
+    if old.constant not in (UNKNOWN, new.constant):
+        new = new._replace(constant=UNKNOWN)
+    if old.quantity and old.quantity == new.quantity and old.meaning.k != new.meaning.k:
+        new = new._replace(ks=frozenset([ANY_K]))  # the best of a sweep
+    if condition.neighbours > new.neighbours > 0:  # a vote, written with `if`
+        new = new._replace(neighbours=condition.neighbours)
+    return new
+
+
 def either(condition: Value, then: Value, otherwise: Value) -> Value:
     """`0 if right else 1` counts errors."""
     outcomes: dict[object, str] = {(1, 0): condition.quantity, (0, 1): negation(condition).quantity}
@@ -137,62 +176,38 @@ def either(condition: Value, then: Value, otherwise: Value) -> Value:
     return merged([condition, then, otherwise])._replace(quantity=quantity)
 
 
-def swept(bounds: list[Value]) -> tuple[Value, ...]:
-    """The values of K in `range(*bounds)`, if they are known and few."""
-    ends = [e.constant for e in bounds if isinstance(e.constant, int) and 0 < e.constant < 1000]
-    ks = range(*ends) if 1 < len(ends) == len(bounds) <= 3 else ()
-    return tuple(map(Value, ks)) if len(ks) <= MOST_SWEPT else ()
-
-
-def with_entry(dictionary: Value, key: Value, value: Value) -> Value:
-    others = (e for e in dictionary.items if not e.items or e.items[0].constant != key.constant)
-    return sequence([*others, sequence([key, value])])
-
-
-def item_of(owner: Value, index: Value) -> Value:
-    key = index.constant
-    for pair in owner.items:  # a dictionary's items are pairs
-        if pair.items and pair.items is index.items:  # a loop over the dictionary gave the key
-            return pair.items[-1]
-        if isinstance(key, str) and len(pair.items) == 2 and pair.items[0].constant == key:
-            return pair.items[1].called(key)
-    if isinstance(key, int) and 0 <= key < len(owner.items):
-        return owner.items[key]
-    is_false_p = owner.from_p_values and index.quantity == ERROR  # as in `P[labels != y]`
-    item = merged([owner, index])._replace(quantity=FALSE_P if is_false_p else owner.quantity)
-    return item.called(key) if isinstance(key, str) else item
-
-
-def built_in(name: str, owner: Value, arguments: list[Value], otherwise: Value) -> Value:
+def built_in(
+    name: str, owner: Value, positional: list[Value], options: dict[str, Value], otherwise: Value
+) -> Value:
     """The result of a call to a function that is not the student's."""
+    arguments = [*positional, *options.values()]
     first = arguments[0].constant if arguments else None
     if name == "format" and isinstance(owner.constant, str):
-        return formatted(owner.constant, arguments)
+        return formatted(owner.constant, positional, options)
+    if name == "pformat" or "sort_keys" in options:  # the order is lost
+        return otherwise
+    if (moved := rearranged(name, owner, arguments)) is not None:
+        return moved
     if name in _RESTYLES and isinstance(owner.constant, str):
         return owner._replace(constant=_RESTYLES[name](owner.constant))
-    if name == "items" and owner.items:
-        return owner
-    if name == "enumerate" and len(arguments) == 1 and arguments[0].items:
-        return sequence(sequence([Value(at), e]) for at, e in enumerate(arguments[0].items))
     if name == "where" and len(arguments) == 3:
         return either(*arguments)
     if name in ("equal", "not_equal"):
         return otherwise._replace(quantity=ACCURACY if name == "equal" else ERROR)
-    if name == "searchsorted":
+    if name in _RANKS:
         return otherwise._replace(from_p_values=True, quantity="")
-    if name == "values" and owner.items:
-        return sequence(pair.items[-1] for pair in owner.items if pair.items)
-    if name == "zip" and any(each.items for each in arguments):
-        columns = (each.items or repeat(merged([each])) for each in arguments)
-        return sequence(map(sequence, zip(*columns, strict=False)))
-    if name == "nsmallest" and len(arguments) > 1:
-        otherwise = nearest(otherwise, first)
-    if name in _SORTS:
-        otherwise = otherwise._replace(is_sorted=True)
+    if name in _SORTS and not otherwise.neighbours:  # else it sorts the votes
+        otherwise = otherwise._replace(order=_SORTS[name])
+    if name in ("nsmallest", "head") and arguments and (otherwise.order or owner.order):
+        otherwise = sliced(otherwise._replace(order=AS_LIST), Value(None), arguments[0])
+    if name in ("mean", "average", "nanmean", "fmean"):
+        return otherwise._replace(quantity=_RATES.get(otherwise.quantity, otherwise.quantity))
     if name == "int" and isinstance(first, str) and re.fullmatch(r"[0-9]{1,10}", first):
         return Value(int(first))
     if name in ("argmax", "idxmax") and otherwise.from_p_values:
         otherwise = otherwise._replace(methods=frozenset([CONFORMAL]))
     elif name in ("argmin", "argsort") and not otherwise.from_p_values:
         otherwise = otherwise._replace(methods=frozenset([NEAREST]))
-    return otherwise if name in KEEPS_MEANING else otherwise._replace(quantity="").called(name)
+    if name in KEEPS_MEANING:
+        return otherwise
+    return (otherwise._replace(quantity="") if otherwise.quantity else otherwise).called(name)

@@ -1,14 +1,17 @@
 """Notebooks as a submission: one split for each data set, and one claim for each number."""
 
 import re
+from contextlib import suppress
 
 from nntui.assignment.quantities import Quantity
 from nntui.assignment.scheme import Assignment
 from nntui.assignment.setups import Stated
 from nntui.diagnosis.claims import Claim
+from nntui.errors import InputError
 from nntui.marking.cells import Cell
 from nntui.marking.notebook.attempts import sign_of
 from nntui.marking.notebook.choice import MOST_COMPARED, about, answer, distinct, main_results
+from nntui.marking.notebook.corroboration import corroborate
 from nntui.marking.notebook.findings import Finding, Reader
 from nntui.marking.notebook.flags import add_flags
 from nntui.marking.notebook.splits import Splits
@@ -37,8 +40,11 @@ def submission_from(
 def _read(submission: Submission, readers: list[Reader]) -> None:
     numbers = submission.assignment.numbers
     findings = _relabelled(submission, [each for reader in readers for each in reader.findings])
-    for dataset in submission.assignment.datasets:
-        _read_dataset(dataset, submission, findings, readers)
+    splits = [Splits(each, submission.assignment) for each in submission.assignment.datasets]
+    for each in splits:
+        _read_dataset(each, submission, findings, readers)
+    with suppress(InputError):  # a split too small to work on, which marking reports
+        corroborate(submission, splits, findings, readers)
     submission.claims = {
         number: claim
         for number in numbers
@@ -98,11 +104,10 @@ def _relabelled(submission: Submission, findings: list[Finding]) -> list[Finding
 
 
 def _read_dataset(
-    dataset: str, submission: Submission, findings: list[Finding], readers: list[Reader]
+    splits: Splits, submission: Submission, findings: list[Finding], readers: list[Reader]
 ) -> None:
-    assignment = submission.assignment
+    assignment, dataset = submission.assignment, splits.dataset
     results = {n: main_results(n, findings) for n in assignment.numbers if n.dataset == dataset}
-    splits = Splits(dataset, assignment)
     split = splits.main(
         [each for found in results.values() for each in found],
         [origin for reader in readers for origin in reader.tracer.origins],

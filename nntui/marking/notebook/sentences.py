@@ -132,7 +132,7 @@ def _read(text: str, all_words: list[Word], shared: list[str]) -> Iterator[Readi
     validity_from = _validity_from(all_words)
     queued: dict[str, list[str]] = {}
     shared = [] if values_of(words, "dataset") else shared
-    running, start = Meaning(), 0
+    running, start, is_unknown = Meaning(), 0, False
     for index, mention in enumerate(mentions):
         stop = mentions[index + 1].start if index + 1 < len(mentions) else len(text)
         before = [word for word in words if start <= word.start < mention.start]
@@ -161,7 +161,9 @@ def _read(text: str, all_words: list[Word], shared: list[str]) -> Iterator[Readi
         lead = text[max(0, mention.start - 60) : mention.start]
         announced = bare or bool(trailing.quantity or _LEADS_TO_NUMBER.search(lead))
         percent = True if re.search(r"\(%\)|in %", lead) else None
-        yield Reading([*_claims(mention.texts, percent)], meaning, bare, announced)
+        # In "at least a for iris and b for ionosphere", the unknown words are those of both.
+        is_unknown = not bare or (is_unknown and not meaning.quantity)
+        yield Reading([*_claims(mention.texts, percent)], meaning, not is_unknown, announced)
 
 
 def _validity_from(words: list[Word]) -> float:

@@ -1,54 +1,65 @@
 """Follows values through statements and expressions. Nothing is run."""
 
 import ast
-import re
 from abc import ABC, abstractmethod
+from collections import ChainMap
+from dataclasses import dataclass, field
 
+from nntui.marking.notebook import containers
+from nntui.marking.notebook.containers import item_of, with_item
 from nntui.marking.notebook.false_labels import are_other_labels, leaves_out_true_label
-from nntui.marking.notebook.neighbours import end_of_first, first_entries_of
 from nntui.marking.notebook.operations import (
     K_NAME,
     comparison,
     comparison_with,
     either,
     gathered,
-    item_of,
-    nearest,
     negation,
+    neighbour_counts,
     operation,
-    swept,
-    with_entry,
+    reassigned,
 )
 from nntui.marking.notebook.values import UNKNOWN, Value, constant, merged, sequence
 from nntui.marking.notebook.vocabulary import ACCURACY, ERROR, FALSE_P, OTHER
 
 MOST_STEPS = 100_000  # after these, calls are no longer followed and loops are read once
-MOST_UNROLLED, MOST_ENTRIES = 6, 20
-SETTING = re.compile(r"(?i)seed|state|birth|(?:test|train)_?(?:size|frac)")
-Scope = dict[str, Value]
+MOST_UNROLLED = 6
+_JUMPS = (ast.Return, ast.Continue, ast.Break)
+_LEFT = Value()  # of a statement that is known to leave its block
+Scope = ChainMap[str, Value]
 
 
-def _is_written_out(node: ast.expr) -> bool:
-    return isinstance(node, ast.Tuple | ast.List) and len(node.elts) <= MOST_UNROLLED
+@dataclass(eq=False)
+class Function:
+    """One of the student's functions, methods or lambdas."""
+
+    name: str
+    signature: ast.arguments
+    body: list[ast.stmt]
+    cell: int
+    scope: Scope  # in which it was defined
+    counts: dict[str, set[int]] = field(default_factory=dict)  # passed so far, by parameter
 
 
 class Walker(ABC):
     def __init__(self) -> None:
-        self.functions: dict[str, tuple[ast.FunctionDef, int]] = {}  # each with its cell
+        self.functions: dict[str, Function] = {}
+        self.classes: dict[str, dict[str, Value]] = {}  # each with its fields and methods
         self.aliases: dict[str, str] = {}
         self.cell = self.steps = 0
-        self._classes: set[str] = set()
         self._condition = Value()  # of the innermost `if`
-        self._attributes: Scope = {}  # of any object, such as the seed in `self.seed`
-        self._calls: dict[ast.FunctionDef, list[Value]] = {}  # those under way, with their returns
+        self._calls: dict[Function, list[Value]] = {}  # those under way, with their returns
 
     @abstractmethod
     def _call(self, node: ast.Call, scope: Scope) -> Value: ...
 
     def _block(self, statements: list[ast.stmt], scope: Scope) -> Value:
         self.steps += len(statements)
-        values = [self._statement(statement, scope) for statement in statements]
-        return values[-1] if values else Value()
+        value = Value()
+        for statement in statements:
+            if (value := self._statement(statement, scope)) is _LEFT:
+                break
+        return value
 
     def _statement(self, node: ast.stmt, scope: Scope) -> Value:
         match node:
@@ -62,22 +73,23 @@ class Walker(ABC):
                 result = self._value(value, scope)
                 for target in targets:
                     self._assign(target, result, scope)
-            case ast.AnnAssign(target, _, value) if value:
-                self._assign(target, self._value(value, scope), scope)
+            case ast.AnnAssign(target, _, value):
+                self._assign(target, self._value(value, scope) if value else Value(), scope)
             case ast.AugAssign(target, change, value):
-                part = gathered(self._value(value, scope), self._condition)
-                self._absorb(target, negation(part) if isinstance(change, ast.Sub) else part, scope)
-            case ast.FunctionDef(name):
-                self.functions[name], scope[name] = (node, self.cell), Value(node)
-            case ast.ClassDef(name, body=body):
-                self.functions.pop("__init__", None)
-                self._classes.add(name)
-                fields: Scope = {}
-                self._block(body, fields)
-                for field, default in fields.items():
-                    self._set_attribute(field, default)
-                if "__init__" in self.functions:
-                    self.functions[name] = self.functions["__init__"]
+                whole, part = self._value(target, scope), self._value(value, scope)
+                if self._condition != Value() or not part.items:
+                    part = gathered(part, self._condition)
+                part = negation(part) if isinstance(change, ast.Sub) else part
+                self._change(target, containers.extended(whole, part), scope)
+            case ast.FunctionDef(name, signature, body):
+                self.functions[name] = Function(name, signature, body, self.cell, scope)
+                scope[name] = Value(self.functions[name])
+            case ast.ClassDef(name, bases, body=body):
+                fields: dict[str, Value] = {}
+                for base in bases:
+                    fields |= self.classes.get(getattr(base, "id", ""), {})
+                self._block(body, scope.new_child(fields))
+                self.classes[name], scope[name] = fields, containers.record(fields)
             case ast.ImportFrom(names=names):
                 self.aliases |= {each.asname: each.name for each in names if each.asname}
             case ast.Return(value) if value and self._calls:
@@ -85,78 +97,87 @@ class Walker(ABC):
                 self._calls[next(reversed(self._calls))].append(returned)
             case ast.For(target, iterable, body):
                 outer = self._condition
-                for item in self._rounds(target, iterable, scope):
-                    self._condition = Value(quantity=ERROR) if are_other_labels(iterable) else outer
+                inner = Value(quantity=ERROR) if are_other_labels(iterable) else outer
+                for item in self._rounds(target, self._value(iterable, scope)):
+                    self._condition = Value()
                     self._assign(target, item, scope)
+                    self._condition = inner
                     self._block(body, scope)
                 self._condition = outer
-            case ast.If(test, [ast.Continue()], []):
-                condition = self._value(test, scope)
-                if condition.quantity == ACCURACY and condition.origins:  # the labels are equal
-                    self._condition = negation(condition)
             case ast.If(test, body, orelse):
-                outer, condition = self._condition, self._value(test, scope)
-                holds = condition.constant
-                if holds is UNKNOWN or not holds:
-                    self._condition = negation(condition) if holds is UNKNOWN else outer
-                    self._block(orelse, scope)
-                if holds:
-                    self._condition = condition if holds is UNKNOWN else outer
-                    self._block(body, scope)
-                self._condition = outer
+                return self._if(self._value(test, scope), body, orelse, scope)
+            case ast.Global(names):
+                scope.update({f"global {name}": Value() for name in names})
             case ast.With(items, body):
                 for each in items:
                     opened = self._value(each.context_expr, scope)
                     if each.optional_vars:
                         self._assign(each.optional_vars, opened, scope)
                 self._block(body, scope)
-            case ast.While(body=body) | ast.Try(body=body):
+            case ast.While(body=body):
                 self._block(body, scope)
+            case ast.Try(body, _, orelse, final):
+                self._block([*body, *orelse, *final], scope)
         return Value()
 
-    def _rounds(self, target: ast.expr, iterable: ast.expr, scope: Scope) -> tuple[Value, ...]:
-        match target, iterable:
-            case ast.Name(name), ast.Call(ast.Name("range"), bounds) if K_NAME.fullmatch(name):
-                ks = swept([self._value(each, scope) for each in bounds])
-                if ks and self.steps <= MOST_STEPS // 4:
-                    return ks
-        value = self._value(iterable, scope)
-        unrolled = 0 < len(value.items) <= MOST_UNROLLED and self.steps <= MOST_STEPS
-        return value.items if unrolled else (merged([value]),)
+    def _if(self, test: Value, body: list[ast.stmt], orelse: list[ast.stmt], scope: Scope) -> Value:
+        if test.constant is not UNKNOWN:
+            taken = body if test.constant else orelse
+            is_left = self._block(taken, scope) is _LEFT
+            return _LEFT if is_left or (taken and isinstance(taken[-1], _JUMPS)) else Value()
+        outer, self._condition = self._condition, negation(test)
+        self._block(orelse, scope)
+        self._condition = test
+        self._block(body, scope)
+        self._condition = outer
+        if isinstance(body[-1], ast.Continue):  # the rest of the loop is its `else`
+            if test.quantity == ACCURACY and test.origins:  # the labels are equal
+                self._condition = negation(test)
+            elif outer == Value():
+                self._condition = merged([test])._replace(quantity="", from_p_values=False)
+        return Value()
+
+    def _rounds(self, target: ast.expr, iterable: Value) -> tuple[Value, ...]:
+        """Each round of a short loop over known entries, and else one that stands for all."""
+        entries = containers.entries(iterable)
+        is_sweep = self.steps <= MOST_STEPS // 10 and len(entries) <= containers.MOST_ENTRIES
+        if (
+            not entries
+            or self.steps > MOST_STEPS
+            or not (is_sweep or len(entries) <= MOST_UNROLLED)
+        ):
+            return (containers.any_entry(iterable),)
+        if isinstance(target, ast.Name) and K_NAME.fullmatch(target.id) and entries[0].constant:
+            return tuple(each._replace(ks=neighbour_counts({"k": each})) for each in entries)
+        return entries
 
     def _assign(self, target: ast.expr, value: Value, scope: Scope) -> None:
         match target:
             case ast.Name(name):
-                scope[name] = value
+                if self._condition.origins:
+                    value = reassigned(scope.get(name, Value()), value, self._condition)
+                (scope.maps[-1] if f"global {name}" in scope.maps[0] else scope)[name] = value
             case ast.Tuple(targets) | ast.List(targets):
-                fits = len(value.items) == len(targets)
-                for index, each in enumerate(targets):
-                    self._assign(each, value.items[index] if fits else merged([value]), scope)
-            case ast.Subscript(ast.Name(name) as owner, index) if self._is_listed(
-                owner, scope
-            ) and isinstance(self._value(index, scope).constant, str):
-                scope[name] = with_entry(scope[name], self._value(index, scope), value)
+                for each, part in zip(
+                    targets, containers.unpacked(value, len(targets)), strict=True
+                ):
+                    self._assign(each, part, scope)
             case _:
-                if isinstance(target, ast.Attribute):
-                    self._set_attribute(target.attr, value)
-                self._absorb(target, value, scope)
+                self._change(target, value, scope)
 
-    def _is_listed(self, node: ast.expr, scope: Scope) -> bool:
-        """Whether it names a small list or dictionary whose entries are all known."""
-        owner = scope.get(node.id) if isinstance(node, ast.Name) else None
-        return owner is not None and (owner == Value() or 0 < len(owner.items) < MOST_ENTRIES)
-
-    def _set_attribute(self, name: str, value: Value) -> None:
-        """Objects are not told apart, so only a constant that all of them share is kept."""
-        agrees = self._attributes.get(name, value).constant == value.constant
-        self._attributes[name] = Value(value.constant) if agrees else Value()
-
-    def _absorb(self, target: ast.expr, value: Value, scope: Scope) -> None:
-        """`a[i] = v`, `a.b = v`, `a += v` and `a.append(v)` all make v a part of a."""
-        while isinstance(target, ast.Subscript | ast.Attribute):
-            target = target.value
-        if isinstance(target, ast.Name):
-            scope[target.id] = merged([scope.get(target.id, Value()), value])
+    def _change(self, target: ast.expr, value: Value, scope: Scope) -> None:
+        """Put `value` in the place of a variable or a part of one, wherever that was defined."""
+        match target:
+            case ast.Name(name):
+                next((each for each in scope.maps if name in each), scope)[name] = value
+            case ast.Subscript(owner, index) | ast.Call(
+                ast.Attribute(owner, "setdefault"), [index, _]
+            ):
+                key = self._value(index, scope)
+                self._change(owner, with_item(self._value(owner, scope), key, value), scope)
+            case ast.Attribute(owner, name):
+                whole = with_item(self._value(owner, scope), constant(name), value)
+                self._change(owner, whole, scope)
 
     def _value(self, node: ast.expr, scope: Scope) -> Value:
         self.steps += 1
@@ -172,25 +193,35 @@ class Walker(ABC):
             case ast.Name("sklearn"):  # the package also loads and splits the data
                 return Value()
             case ast.Name(name):
-                return scope.get(name, Value()).called(name)
+                held = scope.get(name, Value()).called(name)
+                return held._replace(is_k=True) if K_NAME.fullmatch(name) else held
             case ast.Attribute(owner, name):
-                part = merged([self._value(owner, scope)]).called(name)
-                is_setting = name in self._attributes and SETTING.search(name)
-                return self._attributes[name] if is_setting else part
-            case ast.Subscript(owner, index):
                 whole = self._value(owner, scope)
-                item = item_of(whole, self._value(index, scope))
-                end = whole.is_sorted and end_of_first(index)
-                return nearest(item, self._value(end, scope).constant) if end else item
-            case ast.Tuple(items) | ast.List(items) if scope.get(
-                first_entries_of(items), Value()
-            ).is_sorted:
-                return nearest(merged(self._value(item, scope) for item in items), len(items))
+                if containers.has_item(whole, Value(name)):
+                    return item_of(whole, Value(name))
+                return containers.transposed(whole) if name == "T" else merged([whole]).called(name)
+            case ast.Subscript(
+                owner,
+                ast.Slice(start, end, None)
+                | ast.Tuple([ast.Slice(None, None, None), ast.Slice(start, end, None)]),
+            ):
+                ends = (self._value(each, scope) if each else Value(None) for each in (start, end))
+                whole = self._value(owner, scope)
+                is_columns = isinstance(node.slice, ast.Tuple)
+                return containers.sliced(
+                    containers.any_entry(whole) if is_columns else whole, *ends
+                )
+            case ast.Subscript(owner, index):
+                return item_of(self._value(owner, scope), self._value(index, scope))
             case ast.Tuple(items) | ast.List(items) | ast.JoinedStr(items):
-                return sequence(self._value(item, scope) for item in items)
+                return sequence(part for item in items for part in self._spread(item, scope))
             case ast.Dict(keys, values):
-                pairs = ((key, value) for key, value in zip(keys, values, strict=True) if key)
-                return sequence(self._value(ast.Tuple(list(pair)), scope) for pair in pairs)
+                dictionary = containers.EMPTY
+                for key, item in zip(keys, values, strict=True):
+                    entry = self._value(item, scope)
+                    more = containers.mapping([(self._value(key, scope), entry)]) if key else entry
+                    dictionary = containers.extended(dictionary, more)
+                return dictionary
             case ast.FormattedValue(value):
                 return self._value(value, scope)
             case ast.BinOp(left, op, right):
@@ -206,33 +237,41 @@ class Walker(ABC):
             case ast.IfExp(test, body, orelse):
                 return either(*(self._value(each, scope) for each in (test, body, orelse)))
             case ast.ListComp(item, loops) | ast.GeneratorExp(item, loops):
-                return self._comprehension(item, loops, dict(scope))
+                return self._comprehension(item, loops, scope.new_child())
             case ast.DictComp(key, value, loops):
-                return self._comprehension(ast.Tuple([key, value]), loops, dict(scope))
-            case ast.Lambda():
-                return Value(node)
+                pairs = self._comprehension(ast.Tuple([key, value]), loops, scope.new_child())
+                return containers.rearranged("dict", Value(), [pairs]) or pairs
+            case ast.Lambda(signature, body):
+                return Value(Function("", signature, [ast.Return(body)], self.cell, scope))
             case ast.Call():
                 return self._call(node, scope)
         parts = (each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr))
         return merged(self._value(part, scope) for part in parts)
 
+    def _spread(self, node: ast.expr, scope: Scope) -> tuple[Value, ...]:
+        """`*parts` stands for several."""
+        if not isinstance(node, ast.Starred):
+            return (self._value(node, scope),)
+        whole = self._value(node.value, scope)
+        # Of unknown length, it is taken for the four parts of a split, or for features and labels.
+        return whole.items or (whole,) * (4 if whole.origins else 2)
+
     def _comprehension(self, item: ast.expr, loops: list[ast.comprehension], scope: Scope) -> Value:
         first, *inner = loops
-        rounds = self._rounds(first.target, first.iter, scope)
+        iterable = self._value(first.iter, scope)
+        rounds = self._rounds(first.target, iterable)
         items: list[Value] = []
-        tests = [test for loop in loops for test in loop.ifs]
-        if len(rounds) > 1 and len(inner) == 1 and not tests and _is_written_out(inner[0].iter):
-            for each in rounds:  # such as each K on each data set, in that order
-                self._assign(first.target, each, scope)
-                row = self._comprehension(item, inner, scope)
-                items += row.items or [row]
-            return sequence(items)
+        is_listed = len(rounds) > 1 and not first.ifs
         for each in rounds:
             self._assign(first.target, each, scope)
-            for loop in inner:
-                self._assign(loop.target, merged([self._value(loop.iter, scope)]), scope)
-            value = self._value(item, scope)
-            if any(are_other_labels(loop.iter) for loop in loops):
+            value = self._comprehension(item, inner, scope) if inner else self._value(item, scope)
+            if are_other_labels(first.iter):
                 value = gathered(value, Value(quantity=ERROR))
-            items.append(gathered(value, self._value(tests[-1], scope)) if tests else value)
-        return sequence(items) if len(rounds) > 1 and not inner and not tests else merged(items)
+            if first.ifs:
+                value = gathered(value, self._value(first.ifs[-1], scope))
+            is_listed = is_listed and bool(value.items or not inner)
+            items += value.items if inner and value.items else [value]
+        if is_listed:
+            return sequence(items)
+        whole = merged(items)
+        return whole._replace(order=iterable.order * (whole.neighbours == iterable.neighbours))

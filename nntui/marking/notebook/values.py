@@ -1,39 +1,39 @@
 """What reading code can tell about a value: where it came from, and what it is called."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from nntui.assignment.setups import Stated
 from nntui.marking.notebook.vocabulary import (
-    ACCURACY,
     CHANGED,
     CONFORMAL,
-    CORRECT_COUNT,
-    ERROR,
-    ERROR_COUNT,
     EXTRA,
+    FALSE_P,
+    IN_USE,
     NEAREST,
+    NOTHING,
     OTHER,
+    TOTALS,
     Meaning,
+    Vocabulary,
     named,
-    plain,
 )
 from nntui.marking.submission import Doubt
 from nntui.runs import SEED
 
 UNKNOWN = object()
+AS_LIST, AS_ARRAY = "list", "array"  # the rows of a sorted array are sorted too
 ANY_K = "any"
 _NONE: frozenset[str] = frozenset()
 TRAINING, TEST = frozenset(["training"]), frozenset(["test"])
-LONGEST_TEMPLATE, MOST_ORIGINS = 2000, 20
+LONGEST_TEMPLATE, MOST_ORIGINS, MOST_PARTS = 2000, 20, 150
 _P_VALUES = re.compile(r"(?i)p_?val|conform")
+_ONLY_P_VALUES = re.compile(r"(?i)(?!.*(?:m(?:in|ax)|med|std|true)).*p_?val.*")
 _ANY_SCORE = re.compile(r"(?i)(?!.*acc).*score.*")  # an accuracy only if nothing else is known
-_COUNT = re.compile(r"(?i)(?!.*train).*(?:err|wrong|mis|corr).*")
-_NUMBER_OF = re.compile(r"\b(?:n|no|num|number|count) ")
-_COUNTS = {ERROR: ERROR_COUNT, ACCURACY: CORRECT_COUNT}
 MOST_KS = 3  # more make a sweep
-_FIELD = re.compile(r"\{[^{}]*\}|%[-+ #\d.]*[sdfgre]")
+_FIELD = re.compile(r"\{(\w*)[^{}]*\}|%(?:\((\w+)\))?[-+#\d.]*[sdifgre]")
 
 
 class Origin(NamedTuple):
@@ -48,7 +48,9 @@ _MANY_SPLITS = frozenset([Origin(frozenset(), Doubt("the data are split in many 
 
 class Value(NamedTuple):
     constant: object = UNKNOWN
-    items: tuple["Value", ...] = ()  # of a tuple or list, or the pieces of a formatted string
+    items: tuple["Value", ...] = ()  # of a container, or the pieces of a formatted string
+    keys: tuple["Value", ...] | None = None  # one for each item of a dictionary or an object
+    size: int = 1  # with all that is nested in it; 0 for an empty list
     datasets: frozenset[str] = frozenset()
     origins: frozenset[Origin] = frozenset()
     ks: frozenset[str] = frozenset()
@@ -59,19 +61,44 @@ class Value(NamedTuple):
     from_p_values: bool = False
     departs: bool = False  # from the default measure or distance of the student's own function
     rows: frozenset[str] = frozenset()  # the parts of a split that it was computed from
-    is_sorted: bool = False  # so that its first entries are the nearest neighbours
+    order: str = ""  # how it was sorted, so that its first entries are the nearest neighbours
+    is_k: bool = False  # it is K itself, and not computed with it
+    neighbours: int = 0  # how far down the sorted training samples the code has looked
+
+    def mapped(self, change: Callable[["Value"], "Value"]) -> "Value":
+        """With the change made to it, and to all that it holds."""
+        items = tuple(each.mapped(change) for each in self.items)
+        return change(self)._replace(items=items, keys=self.keys, size=self.size)
 
     def called(self, name: str) -> "Value":
         """A name says more than where a value came from."""
-        said = named(name)
-        from_p_values = said.method == CONFORMAL or bool(_P_VALUES.search(name))
+        said, from_p_values = _told_by(name, IN_USE.get())
         from_p_values |= name in ("P", "ps") and len(self.rows) != 1  # and not a part of the split
-        if not any(said) and not from_p_values:
+        if said is NOTHING and not from_p_values:
             return self
+        whole = self._named(name, said, from_p_values)
+        if not self.items:
+            return whole
+        return whole._replace(items=self.mapped(lambda each: each._within(said)).items)
+
+    def _within(self, said: Meaning) -> "Value":
+        """A container's name tells what its computed entries do not."""
+        if self.constant is not UNKNOWN:
+            return self
+        return self._replace(
+            datasets=self.datasets or frozenset([said.dataset]) - {""},
+            ks=self.ks or frozenset([said.k]) - {""},
+            quantity=self.quantity or said.quantity,
+            library=self.library or said.is_library,
+        )
+
+    def _named(self, name: str, said: Meaning, from_p_values: bool) -> "Value":
         if (self.quantity or self.from_p_values) and _ANY_SCORE.fullmatch(name):
             said = said._replace(quantity="")
-        if said.quantity == OTHER and _COUNT.fullmatch(name) and _NUMBER_OF.search(plain(name)):
-            said = said._replace(quantity=_COUNTS.get(self.quantity, self.quantity) or OTHER)
+        if self.quantity == FALSE_P and (said.is_error or _ONLY_P_VALUES.fullmatch(name)):
+            said = said._replace(quantity="")
+        if said.quantity == OTHER and self.quantity:  # such as `n_wrong`, until it is divided
+            said = said._replace(quantity=TOTALS.get(self.quantity, self.quantity))
         is_nearest = said.method == NEAREST and CONFORMAL not in self.methods
         names_method = is_nearest or (said.method and said.is_error)
         return self._replace(
@@ -87,18 +114,28 @@ class Value(NamedTuple):
     def meaning(self) -> Meaning:
         dataset, k, method = map(only, (self.datasets, self.ks, self.methods))
         library, variant = "yes" * self.library, CHANGED * self.rescaled
+        if not self.ks and self.neighbours > 1 and self.origins and not self.from_p_values:
+            k = str(self.neighbours)
         k = ANY_K if len(self.ks) > MOST_KS else k
         return Meaning(dataset, self.quantity, k, library, variant, method, EXTRA * self.departs)
 
-    def pieces(self, most: int = 60) -> list["Value"]:
+    def pieces(self) -> Iterator["Value"]:
         """The parts that printing it would show, in order."""
-        found, pending = [], [self]
-        for _ in range(most):
-            if pending:
-                value = pending.pop()
-                found += [] if value.items else [value]
-                pending += reversed(value.items)
-        return found
+        if not self.items:
+            yield self
+        for at, item in enumerate(self.items):
+            key = self.keys[at] if self.keys else Value()
+            yield from key.pieces() if self.keys else ()
+            yield from (
+                item.called(key.constant) if isinstance(key.constant, str) else item
+            ).pieces()
+
+
+@lru_cache(maxsize=4096)
+def _told_by(name: str, _: Vocabulary) -> tuple[Meaning, bool]:
+    """What a name says, and whether it speaks of p-values."""
+    said = named(name)
+    return said, said.method == CONFORMAL or bool(_P_VALUES.search(name))
 
 
 def only(names: frozenset[str]) -> str:
@@ -110,42 +147,70 @@ def merged(values: Iterable[Value]) -> Value:
     datasets = ks = methods = rows = quantities = _NONE
     origins: frozenset[Origin] = frozenset()
     library = rescaled = departs = from_p_values = False
-    for part in values:  # in one pass, since this is done for every expression
-        datasets, origins, ks = datasets | part.datasets, origins | part.origins, ks | part.ks
-        methods, rows = methods | part.methods, rows | part.rows
+    neighbours = 0
+    # This is done for every expression, and a union copies, so it is made only if it adds.
+    for part in values:
+        if not part.origins <= origins:
+            origins = origins | part.origins if origins else part.origins
+        datasets = datasets if part.datasets <= datasets else datasets | part.datasets
+        ks = ks if part.ks <= ks else ks | part.ks
+        methods = methods if part.methods <= methods else methods | part.methods
+        rows = rows if part.rows <= rows else rows | part.rows
         library, rescaled = library or part.library, rescaled or part.rescaled
         departs, from_p_values = departs or part.departs, from_p_values or part.from_p_values
+        neighbours = part.neighbours if part.neighbours > neighbours else neighbours
         if part.quantity:
             quantities |= {part.quantity}
     return Value(
         datasets=datasets,
         origins=origins if len(origins) <= MOST_ORIGINS else _MANY_SPLITS,
         ks=ks,
-        quantity=min(quantities) if len(quantities) == 1 else "",
+        quantity=only(quantities) if quantities else "",
         library=library,
         rescaled=rescaled,
         methods=methods,
         rows=rows,
         departs=departs,
         from_p_values=from_p_values,
+        neighbours=neighbours,
     )
+
+
+def shared(values: Iterable[Value]) -> Value:
+    """Any one of these: it is of a quantity only if all that were computed are."""
+    parts = [*values]
+    whole = merged(parts)
+    is_mixed = whole.quantity and any(each.origins and not each.quantity for each in parts)
+    return whole._replace(quantity="") if is_mixed else whole
 
 
 def sequence(items: Iterable[Value]) -> Value:
     parts = tuple(items)
-    return merged(parts)._replace(items=parts)
+    size = bool(parts) + sum(each.size or 1 for each in parts)
+    if size > MOST_PARTS:  # which bounds all work on containers
+        parts = tuple(merged([each]) if each.items else each for each in parts)
+        size = 1 + len(parts)
+    whole = shared(parts)
+    return whole._replace(items=parts, size=size) if size <= MOST_PARTS else whole
 
 
 def constant(value: object) -> Value:
     """A file's name, or a title, tells which data set is meant."""
+    if isinstance(value, int) and value >= 1 << 64:  # it may have too many digits to write out
+        return Value()
     dataset = named(value).dataset if isinstance(value, str) else ""
     return Value(value, datasets=frozenset([dataset] if dataset else []))
 
 
-def formatted(template: str, arguments: list[Value]) -> Value:
-    texts, rest = _FIELD.split(template[:LONGEST_TEMPLATE]), iter(arguments)
-    pieces = [piece for text in texts for piece in (constant(text), next(rest, Value()))]
-    return sequence(pieces[:-1])
+def formatted(template: str, arguments: list[Value], options: dict[str, Value]) -> Value:
+    """The pieces of `template.format(*arguments, **options)`, or of `template % arguments`."""
+    text, *parts = _FIELD.split(template[:LONGEST_TEMPLATE])
+    fields = {str(at): each for at, each in enumerate(arguments)} | options
+    pieces, rest = [constant(text)], iter(arguments)
+    for braced, bracketed, text in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        name = braced or bracketed
+        pieces += [fields.get(name, Value()) if name else next(rest, Value()), constant(text)]
+    return sequence(pieces)
 
 
 def split_from(options: dict[str, Value], place: str) -> Stated | Doubt:

@@ -8,14 +8,19 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from nntui.assignment.scheme import Assignment
+from nntui.datasets.bundled import BUNDLED
 
 ERROR, ACCURACY, FALSE_P, OTHER = "error", "accuracy", "false p", "other"
-ERROR_COUNT, CORRECT_COUNT = "error count", "correct count"  # each a rate once it is divided
+ERROR_COUNT, CORRECT_COUNT, FALSE_P_SUM = "error count", "correct count", "false p sum"
+TOTALS = {ERROR: ERROR_COUNT, ACCURACY: CORRECT_COUNT, FALSE_P: FALSE_P_SUM}  # not yet divided
 RESULTS = (ERROR, ACCURACY, FALSE_P)
 # Results of another experiment than the assignment's, and the word for the assignment's own.
 CHANGED, VALIDITY, STANDARD = "changed", "validity", "standard"
 NEAREST, CONFORMAL, BOTH = "nearest", "conformal", "both"  # whose error rate it is
 FINAL, EXTRA = "final", "extra"  # parts of a notebook
+# Results on these are passed over, unless the assignment sets them. "Separable" is a plain word.
+_WELL_KNOWN = [name.split("-")[0] for name in BUNDLED if name != "separable"]
+_WELL_KNOWN += ["usps", "mnist", "diabetes"]
 _DISTANCES = ("euclidean", "manhattan", "cosine", "chebyshev", "minkowski")
 _FALSE = r"(?:false|wrong|incorrect)"
 _STATISTIC = r"max|min|median|worst|std|sd|variance"  # other than the mean
@@ -28,7 +33,6 @@ _WHOLE = r"\d{1,3}(?![\d%]|[.,]\d| ?/ ?\d)"
 
 # (kind, value, pattern). At any place in a text, the first that matches wins.
 _WORDS = (
-    ("dataset", OTHER, r"usps|mnist|iris|ionosphere|wine|breast|diabetes"),
     (
         "method",
         BOTH,
@@ -84,7 +88,7 @@ _WORDS = (
     ),
     ("veto", OTHER, r"m(?:in|ax)imum|(?:small|larg|low|high)est|sq(?:uared)?|sum"),
     ("veto", OTHER, r"(?:sample|class|label|fold) -?\d+(?![.,]\d)|per[ -]class"),
-    ("veto", OTHER, r"p[ -]?values?(?=:? ?\[)"),
+    ("veto", OTHER, r"p[ -]?values?(?=:? ?\[)|true[ -](?:label )?p(?:[ -]?val\w*)?"),
     ("veto", OTHER, r"(?:(?<=values )|rang\w+ )(?:from|between)(?= [\d.]+%? (?:to|and) \d)"),
     ("veto", OTHER, r"(?:macro|micro|weighted) avg|f1?[ -]score"),
     ("veto", OTHER, r"would|should|guess\w*|baseline|chance|marks|worth|your|et al"),
@@ -107,8 +111,9 @@ _WORDS = (
     (
         "aside",
         OTHER,
-        r"confidence|credibility|precision|recall|f1|threshold|version|ranks?|section|task",
+        r"confidence|credibility|precision|recall|f1|threshold|version|ranks?",
     ),
+    ("aside", OTHER, r"(?:section|task)(?!\d)"),
 )
 _CHOICE = re.compile("measure|metric")
 # "1 wrong out of 38", and "misclassified 1 of the 38"
@@ -167,6 +172,9 @@ class Meaning(NamedTuple):
         return Meaning(*(next(filter(None, values), "") for values in known))
 
 
+NOTHING = Meaning()
+
+
 class Vocabulary:
     """The words above, and those that depend on the assignment: its data sets and its method."""
 
@@ -177,6 +185,7 @@ class Vocabulary:
         distances = "|".join(each for each in _DISTANCES if each != method.distance)
         self.words = (
             *(("dataset", name, _spellings(name, names)) for name in names),
+            ("dataset", OTHER, "|".join(_WELL_KNOWN)),
             (
                 "variant",
                 unscaled,
@@ -260,6 +269,8 @@ def values_of(words: list[Word], kind: str) -> list[str]:
 
 def meaning_of(words: list[Word]) -> Meaning:
     """What the words say without contradicting each other."""
+    if not words:
+        return NOTHING
     said = (values_of(words, kind) for kind in Meaning._fields)
     meaning = Meaning(*(values[0] if len(values) == 1 else "" for values in said))
     kinds = {word.kind for word in words}
