@@ -14,6 +14,7 @@ MOST_LINES = 1_000_000
 MOST_TEXT = 1_000_000  # characters of Markdown and output, after long outputs are cut
 ENDS = 200  # lines read at each end of a long output; between them, only those that look telling
 LONGEST_LINE = 2000
+MOST_LISTED = 30
 _ARRAY = re.compile(r"\[(?:[-+\d.e\s,]+|inf|nan|True|False)*+\]")
 _TELLING = "err|acc|false|correct|misclass"
 
@@ -80,11 +81,13 @@ def _cell(number: int, raw: dict[str, Any], telling: re.Pattern[str]) -> Cell:
 
 
 def _without_arrays(text: str) -> list[str]:
-    """An array of three or more numbers becomes `[…]`. The lines keep their numbers."""
+    """An array becomes `[…]`, and a short list takes one line. The lines keep their numbers."""
 
     def blank(found: re.Match[str]) -> str:
-        is_long = len(found[0].replace(",", " ").strip("[] ").split(maxsplit=2)) > 2
-        return "[…]" + "\n" * found[0].count("\n") if is_long else found[0]
+        count = len(found[0].replace(",", " ").strip("[] ").split(maxsplit=MOST_LISTED))
+        is_list = count <= MOST_LISTED and re.fullmatch(r"\[[-\d.e]+(,\s+[-\d.e]+)+\]", found[0])
+        shown = " ".join(found[0].split()) if is_list else "[…]"
+        return shown + "\n" * found[0].count("\n") if count > 2 else found[0]
 
     return _ARRAY.sub(blank, text).splitlines()
 
