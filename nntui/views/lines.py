@@ -68,3 +68,14 @@ def counter(text: Text | str) -> Text:
 def named(dataset: Dataset, label: int, width: int = 14) -> Text:
     """A class within a sentence, where its shape could be left behind at the end of a line."""
     return line((name_of(dataset, label, width), class_role(label)))
+
+
+def flowed(phrases: Sequence[Text], width: int) -> list[Text]:
+    """Side by side where they fit, and never broken in the middle if that can be helped."""
+    lines: list[Text] = []
+    for each in phrases:
+        if lines and lines[-1].cell_len + 2 + each.cell_len <= width:
+            lines[-1] = line(lines[-1], "  ", each)
+        elif each:
+            lines += wrap(each, width)
+    return lines

@@ -38,6 +38,8 @@ def stages_panel(stages: Sequence[Stage], at: int) -> Panel:
         for index in range(at, -1, -1):  # as many of the latest details as there is room for
             parts = stages[index].slide().detail
             rows = [line("   ", row) for part in parts for row in lines_of(part, width - 3)]
+            while index == at < len(entries) - 1 and sum(map(len, entries)) + len(rows) > height:
+                entries.pop()  # the names to come matter less than the present stage's detail
             room = max(height - sum(map(len, entries)), 0)
             if index < at and (len(rows) > room or height < ROOMY):
                 break

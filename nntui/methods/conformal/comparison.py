@@ -14,8 +14,8 @@ from nntui.progress import tracked
 from nntui.runs import BIRTHDAYS
 
 SHARES = (0.1, 0.2, 0.33, 0.5, 0.67, 0.8, 0.9)
-FOLDS = (2, 3, 5, 10, 20)
-SPLITS, FEW_ROWS = 30, 1000  # one split is too noisy to compare by; on more rows it is not
+FOLDS = (2, 3, 5, 10)
+SPLITS, FEW_ROWS = 12, 1000  # one split is too noisy to compare by; on more rows it is not
 
 
 class Outcome(NamedTuple):
@@ -34,10 +34,11 @@ def rerun(base: ConformalRun, **changes: Any) -> ConformalRun:
 
 def seeds_of(base: ConformalRun) -> list[int]:
     """Its own seed, and on small data some birthdays too."""
-    others = [seed for seed in BIRTHDAYS[::12] if seed != base.settings.seed]
+    others = [seed for seed in BIRTHDAYS[::30] if seed != base.settings.seed]
     return [base.settings.seed, *others][: SPLITS if len(base.dataset) <= FEW_ROWS else 1]
 
 
+@lru_cache(maxsize=64)
 def outcome(base: ConformalRun, **changes: Any) -> Outcome | None:
     """None where there are too few rows for these settings, or too many."""
 

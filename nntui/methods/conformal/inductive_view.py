@@ -16,7 +16,7 @@ from nntui.views.panel import Body, Grid, Panel, Prose, chart_panel
 from nntui.views.walk import Slide, Stage
 
 EACH_SIDE = 3  # calibration scores listed below the test sample's, and above it
-PARTS = (("proper", "█", "muted"), ("calibration", "▒", "accent"), ("test", "░", "warning"))
+PARTS = (("proper", "━", "muted"), ("calibration", "═", "accent"), ("test", "─", "warning"))
 
 
 class InductiveView(ConformalView):

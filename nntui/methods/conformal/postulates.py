@@ -195,6 +195,6 @@ def beside_panel(view: ConformalStep, other: ConformalRun) -> Panel:
     header = ["label", *(word for run in runs for word in (run.settings.method, "p  "))]
     rows = [entry(label) for label in sorted(likeliest.tolist())]
     least = [f"1/{each.least_p_value.whole}" for each in ranks]
-    why = f"Without smoothing, their p-values move in steps of {least[0]} and {least[1]}."
+    why = f"Without smoothing, their least p-values are {least[0]} and {least[1]}."
     title = f"Beside the {other.settings.method} predictor"
     return Panel(title, [Grid(header, rows, "<>>>>", None), Prose(why)], "✓ in the set")

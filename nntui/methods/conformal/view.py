@@ -18,7 +18,7 @@ from nntui.plots.chart import Chart, Series, class_role
 from nntui.report.blocks import decimal, fraction, fraction_first
 from nntui.text import brief
 from nntui.views.base import Jump
-from nntui.views.lines import badge, line, sparkline, verdict, wrap
+from nntui.views.lines import badge, flowed, line, sparkline, verdict
 from nntui.views.panel import Body, Panel, chart_panel
 from nntui.views.scatter import Mark, scatter
 from nntui.views.walk import Stage
@@ -100,12 +100,13 @@ class ConformalView(ConformalStep):
     def detail(self) -> Panel:
         return changes_panel(self)
 
+    def set_phrases(self) -> list[Text]:
+        name = f"Set at ε {brief(self.run.settings.epsilon, 6)}  ", "muted"
+        meaning = "" if "set" in self.hidden else self.set_meaning()
+        return [line(name, self.part("set", self.members())), line(meaning)]
+
     def prediction_set(self) -> Text:
-        return line(
-            (f"Set at ε {brief(self.run.settings.epsilon, 6)}  ", "muted"),
-            self.part("set", self.members()),
-            "" if "set" in self.hidden else f"  {self.set_meaning()}",
-        )
+        return Text("  ").join(self.set_phrases())
 
     def outcome(self) -> Panel:
         if self.dataset.typed_points:
@@ -117,7 +118,8 @@ class ConformalView(ConformalStep):
         held = truth in self.explanation.prediction_set(run.settings.epsilon)
         of_vote = verdict(right, f"{run.settings.k}-NN is {'right' if right else 'wrong'}")
         of_set = verdict(held, f"the set {'holds' if held else 'misses'} it")
-        revealed = self.part("truth", badge(self.dataset, truth), "  ", of_vote, "  ", of_set)
+        revealed = [line(("True label  ", "muted"), self.part("truth", badge(self.dataset, truth)))]
+        revealed += [line(of_vote, "  ", of_set)] * ("truth" not in self.hidden)
         errors = self.result("errors", fraction_first(so_far.errors))
         false_p = self.result("false_p_value", decimal(so_far.false_p_value))
         recent = run.predictions.true_p_values[max(0, at - 59) : at + 1].tolist()
@@ -125,9 +127,9 @@ class ConformalView(ConformalStep):
         def draw(width: int, height: int) -> Body:
             certainty = "" if "set" in self.hidden else wording.certainty(self.explanation)
             head = [
-                *wrap(self.prediction_set(), width),
+                *flowed(self.set_phrases(), width),
                 *[line((certainty, "muted"))] * (height > 3),
-                *wrap(line(("True label  ", "muted"), revealed), width),
+                *flowed(revealed, width),
             ]
             if height < 6:
                 figures = line((f"{run.settings.k}-NN errors ", "muted"), errors)
