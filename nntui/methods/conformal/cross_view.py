@@ -36,6 +36,13 @@ class CrossView(ConformalView):
     def walk(self) -> list[Stage]:
         return CrossWalk(self).stages()
 
+    def point_at(self, label: int | None, row: int | None) -> None:
+        """A lesson turns to a fold by one of its rows."""
+        super().point_at(label, row)
+        if row is not None:
+            held = [self.training_position in split.test for split in self.run.predictor.splits]
+            self.fold = held.index(True)
+
     def own_working(self) -> Panel:
         def summed(width: int) -> list[Text]:
             chosen = self.chosen

@@ -9,6 +9,7 @@ from nntui.engine.arrays import Floats
 from nntui.engine.shares import Share
 from nntui.engine.voting import Vote
 from nntui.errors import InputError
+from nntui.methods.conformal.family_facts import family_facts
 from nntui.methods.conformal.run_facts import run_facts
 from nntui.methods.conformal.step import WORKING, ConformalStep
 from nntui.methods.shared.neighbours import coordinates
@@ -89,7 +90,11 @@ def _postulate_facts(view: ConformalStep) -> Facts:
         return Fact(exact, _onwards("rank"), slips)
 
     def training(scores: Floats) -> float:
-        return float(scores[view.training_position])
+        if not view.run.predictor.splits:
+            return float(scores[view.training_position])
+        if not (own := scores[chosen.among.positions == view.training_position]).size:
+            raise InputError("set `row` to a sample that the test sample is ranked among")
+        return float(own[0])
 
     def new_score() -> Fact:
         slips = [(training(before.score), OLD_SCORE)]
@@ -159,4 +164,5 @@ def _set_facts(view: ConformalStep) -> Facts:
 
 
 def facts(view: ConformalStep) -> Facts:
-    return run_facts(view.run) | _neighbour_facts(view) | _postulate_facts(view) | _set_facts(view)
+    own = _neighbour_facts(view) | _postulate_facts(view) | _set_facts(view)
+    return run_facts(view.run) | own | family_facts(view)

@@ -8,6 +8,7 @@ from rich.text import Text
 from nntui.methods.conformal.postulates import working_panel
 from nntui.methods.conformal.view import ConformalView
 from nntui.methods.conformal.walk import Walk
+from nntui.methods.shared.neighbours import coordinates
 from nntui.plots.chart import class_role, class_shape
 from nntui.plots.sorted_scores import sorted_heights, sorted_scores_chart
 from nntui.text import number
@@ -76,8 +77,9 @@ class InductiveView(ConformalView):
             position = among.positions[at]
             counts = "tie" if among.tied[at] else "yes" if among.counted[at] else "no"
             return [
-                (str(train[position]), "highlight" * (train[position] == self.training_row)),
+                (str(train[position]), "highlight" if train[position] == self.training_row else ""),
                 badge(self.dataset, self.run.training.labels[position], 0),
+                coordinates(self, train[position]),
                 *(self.part("changes", number(each[at])) for each in among.scores),
                 counts * solved,
             ]
@@ -88,9 +90,12 @@ class InductiveView(ConformalView):
             higher = [entry(at) for at in order[chosen.count :][:side]]
             parts = ("d", chosen.different), ("s", chosen.same), ("score", chosen.score)
             own: list[Piece] = [("◎", "test"), badge(self.dataset, chosen.label, 0)]
+            own.append(coordinates(self, self.row))
             own += [*(self.result(name, number(value)) for name, value in parts), "itself" * solved]
             rows = [*lower, own, *higher] if solved else [*lower, *higher, own]
-            table = Grid(["row", "", "d", "s", "score", "≤ ◎'s?" * solved], rows, "><>>><")
+            at = "at" * (self.plane.width <= 2)
+            header = ["row", "", at, "d", "s", "score", "≤ ◎'s?" * solved]
+            table = Grid(header, rows, "><>>>><", None)
             return [*self.three_parts(width), table]
 
         return Panel("The three parts, and the calibration scores", draw)

@@ -103,7 +103,7 @@ def _strip(view: ConformalStep, width: int) -> Text:
     changed = counted(count, "score") if width > 56 else count
     tail = clickable(line((f"  {changed} changed", "warning")), "swap")
     low, high = view.chosen.histogram(max(4, min(48, width - 18 - tail.cell_len)))
-    tallest = max(1, *low, *high)
+    tallest = max([1, *low, *high])
 
     def bars(counts: list[int]) -> str:
         return "".join(EIGHTHS[7 * count // tallest] if count else " " for count in counts)
@@ -136,6 +136,8 @@ def changes_panel(view: ConformalStep) -> Panel:
         moved = at in changed[:MOST_CHANGES] and "changes" not in view.hidden
         crossed = rescoring.counted[at] != rescoring.counted_before[at]
         counts = "tie" if rescoring.tied[at] else "yes" if rescoring.counted[at] else "no"
+        if view.run.settings.label_conditional and view.run.training.labels[at] != chosen.label:
+            counts = "left out"
         return [
             (str(train[at]), "highlight" if train[at] == view.training_row else ""),
             badge(view.dataset, int(view.run.training.labels[at]), 10 if width >= 70 else 0),

@@ -20,7 +20,7 @@ from nntui.text import brief
 from nntui.views.base import Jump
 from nntui.views.lines import badge, flowed, line, sparkline, verdict
 from nntui.views.panel import Body, Panel, chart_panel
-from nntui.views.scatter import Mark, scatter
+from nntui.views.scatter import Mark, Solid, scatter
 from nntui.views.walk import Stage
 
 
@@ -82,7 +82,10 @@ class ConformalView(ConformalStep):
                 marks.append(Mark(train[at], glyph, f"on_{class_role(labels[at])}", meaning))
         if self.training_row is not None:
             marks.append(Mark(self.training_row, "▸", "highlight", f"row {self.training_row}"))
-        return scatter(self, train, marks)
+        solid = None
+        if self.fold is not None:
+            solid = Solid(train[self.run.predictor.splits[self.fold].train], "scored against")
+        return scatter(self, train, marks, solid=solid)
 
     def table(self) -> Panel:
         train, k = self.run.split.train, self.run.settings.k
