@@ -1,11 +1,13 @@
 """A student's notebooks as lines on a screen. Only the lines in view are coloured and wrapped."""
 
+import builtins
+import keyword
+import re
 from collections.abc import Mapping
 from itertools import islice
 from typing import NamedTuple
 
 from rich.style import Style
-from rich.syntax import ANSISyntaxTheme, Syntax
 from rich.text import Text
 
 from nntui.diagnosis.claims import Claim
@@ -16,6 +18,17 @@ from nntui.views.lines import line, wrap
 
 MOST_COLOURED = 20_000  # characters of one cell; colouring more would hold up a key
 LONGEST_LINE = 2000
+SPLITS = re.compile(r"train_test_split\s*\(|random_state|seed", re.IGNORECASE)
+# Pygments would take a quarter of the time of a step to the next student.
+TOKENS = re.compile(
+    r"(?P<comment>#.*)"
+    r"|(?P<string>[rbf]{0,2}(?P<quote>\"{3}|'{3})(?s:.*?)(?P=quote)"
+    r"|[rbf]{0,2}(?P<mark>[\"'])(?:\\.|[^\\\n])*?(?P=mark))"
+    r"|(?P<number>\d[\d_.]*(?:e[-+]?\d+)?)"
+    r"|(?P<defined>(?:(?<=\bdef )|(?<=\bclass ))\w+)"
+    r"|\.?[^\W\d]\w*"
+)
+GUTTER = 2
 GUTTERS = {"code": ("│ ", "faint"), "output": ("» ", "muted"), "text": ("  ", "muted")}
 
 
@@ -53,10 +66,18 @@ class Listing:
         cell = self.rows[head].cell
         found = (at for at, each in enumerate(cell.lines, 1) if _digits(claim) in each.text)
         row = head + len(cell.code) + next(found, min(len(cell.lines), 1))
-        lines = self._wrapped(row, width)
+        lines = wrap(self._plain(row), width - GUTTER)
         within = next((at for at, each in enumerate(lines) if _digits(claim) in each.plain), 0)
         top = max(Position(head), self._moved(Position(row, within), -max(height - 3, 0), width))
         return self.scrolled(top, 0, width, height)
+
+    def splits(self) -> list[int]:
+        """In each cell that splits the data or names a seed, the first row that does."""
+        found: dict[tuple[str, int], int] = {}
+        for row, (file, cell, kind, _) in enumerate(self.rows):
+            if kind == "code" and SPLITS.search(self._plain(row)):
+                found.setdefault((file, cell.number), row)
+        return [*found.values()]
 
     def scrolled(self, top: Position, by: int, width: int, height: int) -> Position:
         """No further than leaves the last line at the bottom."""
@@ -66,8 +87,8 @@ class Listing:
         row, at = position.row, position.line + by
         while at < 0 < row:
             row -= 1
-            at += len(self._wrapped(row, width))
-        while at >= (count := len(self._wrapped(row, width))) and row + 1 < len(self.rows):
+            at += self._height(row, width)
+        while at >= (count := self._height(row, width)) and row + 1 < len(self.rows):
             row, at = row + 1, at - count
         return Position(row, min(max(at, 0), count - 1))
 
@@ -76,7 +97,18 @@ class Listing:
         lines = (each for row in rows for each in self._wrapped(row, width, claim))
         return [*islice(lines, top.line, top.line + height)]
 
-    def _wrapped(self, row: int, width: int, claim: Claim | None = None) -> list[Text]:
+    def _plain(self, row: int) -> str:
+        _, cell, kind, at = self.rows[row]
+        if kind == "head":
+            return ""
+        return _shown(cell.code[at]) if kind == "code" else cell.lines[at].text
+
+    def _height(self, row: int, width: int) -> int:
+        """Without colouring it, as it may stay out of view."""
+        text = self._plain(row)
+        return 1 if _fits(text, width) else len(wrap(text, width - GUTTER))
+
+    def _wrapped(self, row: int, width: int, claim: Claim | None) -> list[Text]:
         file, cell, kind, at = self.rows[row]
         chosen = claim if claim and claim.cell == (file, cell.number) else None
         if kind == "head":
@@ -88,14 +120,21 @@ class Listing:
             text.stylize("strong")
         if chosen and kind != "code":
             text.highlight_words([_digits(chosen)], "highlight")
-        first, *rest = wrap(text, width - 2)
+        first, *rest = [text] if _fits(text.plain, width) else wrap(text, width - GUTTER)
         return [line(GUTTERS[kind], first), *(line("  ", each) for each in rest)]
 
     def _code(self, file: str, cell: Cell) -> list[Text]:
         if (key := (file, cell.number)) not in self._coloured:
-            code = [printable(each[:LONGEST_LINE].expandtabs(4)) for each in cell.code]
-            self._coloured[key] = _coloured(code, self.palette)
+            self._coloured[key] = _coloured([*map(_shown, cell.code)], self.palette)
         return self._coloured[key]
+
+
+def _shown(code: str) -> str:
+    return printable(code[:LONGEST_LINE].expandtabs(4))
+
+
+def _fits(text: str, width: int) -> bool:
+    return text.isascii() and text.isprintable() and len(text) <= width - GUTTER
 
 
 def _digits(claim: Claim) -> str:
@@ -107,16 +146,10 @@ def _coloured(code: list[str], palette: Palette) -> list[Text]:
     if sum(map(len, code)) > MOST_COLOURED:
         return [line(each) for each in code]
     blue, orange, green, *_ = palette.classes
-    colours: dict[tuple[str, ...], str] = {
-        ("Keyword",): palette.accent,
-        ("Operator", "Word"): palette.accent,
-        ("Comment",): palette.muted,
-        ("Name", "Function"): blue,
-        ("Name", "Class"): blue,
-        ("Name", "Builtin"): blue,
-        ("Literal", "Number"): orange,
-        ("Literal", "String"): green,
-    }
-    theme = ANSISyntaxTheme({token: Style(color=colour) for token, colour in colours.items()})
-    text = Syntax("", "python", theme=theme).highlight("\n".join(code) + "\n")
+    colours = {"comment": palette.muted, "string": green, "number": orange, "defined": blue}
+    words = dict.fromkeys(dir(builtins), blue) | dict.fromkeys(keyword.kwlist, palette.accent)
+    text = line("\n".join(code))
+    for token in TOKENS.finditer(text.plain):
+        if colour := colours.get(token.lastgroup or "") or words.get(token[0]):
+            text.stylize(Style(color=colour), *token.span())
     return [line(each) for each in text.split(allow_blank=True)]

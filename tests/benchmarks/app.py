@@ -29,18 +29,18 @@ def first_frame(command, text):
     return job
 
 
-def key_times(arguments, first_keys, size):
+def key_times(arguments, first_keys, size, keys=(RIGHT, RIGHT, LEFT), ready="p-value"):
     """The median wait for one key, and the wait after a held key is let go."""
     with terminal([*NNTUI, *arguments], *size) as screen:
-        screen.wait_for("p-value")
+        screen.wait_for(ready)
         screen.send(first_keys)
         screen.drain(0.5)
         waits = []
-        for key in [RIGHT, RIGHT, LEFT] * 5:
+        for key in keys * 5:
             start = time.perf_counter()
             screen.send(key)
             waits.append(screen.drain(0.15) - start)
-        for key in [RIGHT, RIGHT, LEFT] * 20:  # a fast keyboard repeats 60 times a second
+        for key in keys * 20:  # a fast keyboard repeats 60 times a second
             screen.send(key)
             until = time.perf_counter() + 1 / 60
             while time.perf_counter() < until:

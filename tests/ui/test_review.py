@@ -2,6 +2,7 @@ import random
 import re
 import sys
 import time
+from dataclasses import replace
 
 import pytest
 
@@ -58,6 +59,23 @@ async def test_golden(name, keys, size, marks, path, request, monkeypatch):
     async with reviewing(marks, path, size) as user:
         await do(user, keys)
         await assert_golden(user, name, size, request)
+
+
+async def test_the_notebook_can_be_opened_at_the_split(marks, path):
+    async with reviewing(marks, path) as user:
+        assert "random_state" not in user.sees
+        await do(user, "tab g")
+        assert "random_state=2512" in user.sees
+
+
+async def test_the_chosen_student_stays_in_view_of_a_long_class(path):
+    right = student("first")
+    marks = [replace(right, submission=replace(right.submission, id=f"s{at}.")) for at in range(60)]
+    async with reviewing(marks, path) as user:
+        await do(user, "end")
+        assert "· s59." in user.sees and "· s0." not in user.sees and "student" in user.sees
+        await do(user, "home")
+        assert "· s0." in user.sees and "· s59." not in user.sees
 
 
 async def test_a_class_from_first_to_last(marks, path):

@@ -61,6 +61,7 @@ class ReviewScreen(BaseScreen):
         _key("t", "ask('type')", "Type the number"),
         _key("r", "ask('number')", "Rule on the number"),
         _key("s", "ask('split')", "Correct the seed or split"),
+        _key("g", "find_split", "Go to the seed or split"),
         _key("c", "ask('credit')", "Give credit for code"),
         _key("x", "ask('extras')", "Tick the extras"),
         _key("b", "ask('comment')", "Comment, from the bank"),
@@ -88,6 +89,7 @@ class ReviewScreen(BaseScreen):
         self._listing = Listing({}, DARK)
         self._opened_at: tuple[int, Stop] | None = None
         self._top: Position | None = None  # None until the marker scrolls
+        self._split_row = 0  # the last that was gone to
 
     def body(self) -> ComposeResult:
         with Horizontal(id="review"):
@@ -143,7 +145,7 @@ class ReviewScreen(BaseScreen):
         if self._listing.notebooks is not notebooks or self._listing.palette is not palette:
             self._listing = Listing(notebooks, palette)
         if (place := (self.review.student, self.review.stop)) != self._opened_at:
-            self._opened_at, self._top = place, None
+            self._opened_at, self._top, self._split_row = place, None, 0
 
     def _notebook(self) -> Panel:
         self._follow()
@@ -235,6 +237,15 @@ class ReviewScreen(BaseScreen):
 
     def action_swap(self) -> None:
         self.page = self.PAGES[(self.PAGES.index(self.page) + 1) % len(self.PAGES)]
+        self.redraw()
+
+    def action_find_split(self) -> None:
+        self._follow()
+        if not (rows := self._listing.splits()):
+            self.say("No line of code names a seed or a split.")
+            return
+        self._split_row = next((row for row in rows if row > self._split_row), rows[0])
+        self._top, self.page = Position(self._split_row - 1), "notebook"
         self.redraw()
 
     def action_zoom(self) -> None:
