@@ -27,6 +27,22 @@ DISTANCES = {
     "dot": lambda X: np.sqrt(np.abs((X * X).sum(1)[:, None] + (X * X).sum(1) - 2 * X @ X.T)),
     "float32": lambda X: DISTANCES["norm"](X.astype(np.float32)),
 }
+MEASURED = {
+    "last_feature_not_measured": slice(-1),
+    "first_feature_not_measured": slice(1, None),
+    "one_feature_measured": [-1],
+}
+BEFORE_THE_SPLIT = {
+    *("integer_dtype", "features_truncated", "last_feature_dropped", "first_features_only"),
+    *("label_in_features", "header_row", "square_of_sum", "manhattan_distance", *MEASURED),
+}
+# A line for each mistake that is tried only where the code shows it.
+WRITTEN_AS = {
+    "rank_reversed": "p = np.mean(scores >= scores[-1])",
+    "last_feature_not_measured": "for i in range(len(a) - 1):\n    total += (a[i] - b[i]) ** 2",
+    "first_feature_not_measured": "for i in range(1, len(a)):\n    total += (a[i] - b[i]) ** 2",
+    "one_feature_measured": "for i in range(len(a)):\n    total = (a[i] - b[i]) ** 2",
+}
 
 
 @cache
@@ -37,10 +53,14 @@ def loaded(name, mistakes, style):
         X[[34, 37]] = 4.9, 3.1, 1.5, 0.1
     if name == "ionosphere":
         X = np.where(np.round(X) == X, X, -1) if "integer_dtype" in mistakes else X
+        X = X.astype(int) if "features_truncated" in mistakes else X
         X = X[:, :33] if "last_feature_dropped" in mistakes else X
         X = X[:, :4] if "first_features_only" in mistakes else X
         X = np.c_[X, y] if "label_in_features" in mistakes else X
         X, y = (X[1:], y[1:]) if "header_row" in mistakes else (X, y)
+    X = next((X[:, kept] for mistake, kept in MEASURED.items() if mistake in mistakes), X)
+    if "manhattan_distance" in mistakes:
+        return np.array([np.sqrt((X - x) ** 2).sum(axis=1) for x in X]), y.astype(int)
     if "square_of_sum" in mistakes:
         return np.array([np.sqrt(np.sum(X - x, axis=1) ** 2) for x in X]), y.astype(int)
     return DISTANCES[style](X), y.astype(int)
@@ -49,24 +69,50 @@ def loaded(name, mistakes, style):
 class Student:
     def __init__(self, name, seed, mistakes=(), style="norm", test_size=0.25, stratify=False):
         self.mistakes = mistakes
-        loading = {"integer_dtype", "last_feature_dropped", "label_in_features", "header_row"}
-        loading.add("first_features_only")
-        self.distances, y = loaded(
-            name, frozenset({"square_of_sum", *loading} & {*mistakes}), style
-        )
+        self.distances, y = loaded(name, frozenset(BEFORE_THE_SPLIT & {*mistakes}), style)
         self.train = self.test = np.arange(len(y))
         if "tested_on_training_set" not in mistakes:
             self.train, self.test = train_test_split(
                 self.train, test_size=test_size, random_state=seed, stratify=y if stratify else None
             )
-        self.y_train, self.y_test = y[self.train], y[self.test]
+        if "neighbours_among_all_rows" in mistakes:
+            self.train = np.arange(len(y))
+        self.y, self.y_train, self.y_test = y, y[self.train], y[self.test]
         self.across = self.distances[np.ix_(self.test, self.train)]
 
+    def predictions(self, k=1, last_wins=False):
+        made, step = self.mistakes, -1 if last_wins else 1
+        if "nearest_not_reset" in made and k == 1:
+            return self._with_one_best()
+        order = np.argsort(self.across[:, ::step], kind="stable")
+        ways = {
+            "nearest_skipped": order[:, 1 : k + 1],
+            "kth_neighbour_only": order[:, [k - 1]],
+            "k_ignored": order[:, :1],
+            "farthest_neighbours": order[:, -k:],
+        }
+        chosen = next((ways[way] for way in ways if way in made), order[:, :k])
+        voters = (self.y if "unsplit_labels" in made else self.y_train)[::step][chosen]
+        if "largest_label_wins" in made:
+            return voters.max(axis=1)
+        if "negative_label_lost" in made:
+            votes = np.zeros((len(voters), 3))
+            for labels in voters.T:
+                votes[range(len(voters)), labels] += 1
+            return votes.argmax(axis=1)
+        return np.array([np.bincount(row + 1).argmax() - 1 for row in voters])
+
+    def _with_one_best(self):
+        best, predicted = np.inf, []
+        for row in self.across:
+            for distance, own in zip(row, self.y_train, strict=True):
+                if distance < best:
+                    best, label = distance, own
+            predicted.append(label)
+        return np.array(predicted)
+
     def error_rate(self, k=1, last_wins=False):
-        step = -1 if last_wins else 1
-        voters = self.y_train[::step][np.argsort(self.across[:, ::step], kind="stable")[:, :k]]
-        predicted = np.array([np.bincount(row + 1).argmax() - 1 for row in voters])
-        truth = self.y_test
+        predicted, truth = self.predictions(k, last_wins), self.y_test
         if "compared_with_training_labels" in self.mistakes:
             truth = self.y_train[: len(predicted)]
         if "every_prediction_counted" in self.mistakes:
@@ -74,6 +120,10 @@ class Student:
             for _ in predicted:
                 errors += 1
             return errors / len(predicted)
+        if "errors_over_wrong_size" in self.mistakes:
+            return int(sum(predicted != truth)) / len(self.y_train)
+        if "counter_not_reset" in self.mistakes:
+            return sum(int(sum(predicted != truth)) for _ in range(2)) / len(truth)
         accuracy = float(np.mean(predicted == truth))
         return accuracy if "accuracy_as_error" in self.mistakes else 1 - accuracy
 
@@ -87,6 +137,7 @@ class Student:
         made, y, across = self.mistakes, self.y_train, self.across
         within = self.distances[np.ix_(self.train, self.train)]
         np.fill_diagonal(within, np.inf)
+        across = across**2 if "squares_mixed" in made else across
         if "duplicates_skipped" in made:
             within, across = (np.where(each > 0, each, np.inf) for each in (within, across))
         itself = {"own_neighbour", "own_neighbour_in_training"} & {*made}
@@ -109,10 +160,14 @@ class Student:
                 columns.append([sum(other <= own for other in test[:, 0]) for own in test[:, 0]])
                 continue
             ranks = (scores < test if "strict_rank" in made else scores <= test).sum(axis=1)
+            ranks = (scores >= test).sum(axis=1) if "rank_reversed" in made else ranks
+            ranks += "test_sample_counted_twice" in made
             columns.append(ranks + ("test_sample_not_counted" not in made))
         if "ranked_among_test_set" in made:
             return np.array(columns).T / len(across)
-        return np.array(columns).T / (len(y) + ("divided_by_n" not in made))
+        return np.array(columns).T / (
+            len(y) + ("divided_by_n" not in made) + ("divided_by_n_plus_2" in made)
+        )
 
     def _with_one_cache(self, within, labels):
         y, p = self.y_train, []
@@ -157,6 +212,23 @@ def four_numbers(seed, mistakes=(), form="{!r}", **choices):
         student = Student(name, seed, mistakes, **choices)
         row[f"{name}_error"] = form.format(student.error_rate())
         row[f"{name}_false_p"] = form.format(student.false_p())
+    if "earlier_results_kept" in mistakes:
+        errors, false = [], []
+        for each in (Student(name, seed, mistakes, **choices) for name in ("iris", "ionosphere")):
+            errors += [*(each.predictions() != each.y_test)]
+            false += [*each.p_values()[each.y_test[:, None] != np.unique(each.y)]]
+        row["ionosphere_error"] = form.format(float(np.mean(errors)))
+        row["ionosphere_false_p"] = form.format(float(np.mean(false)))
+    return row
+
+
+def error_rates(seed, mistakes=(), form="{!r}"):
+    """The row of a student who chose 3-NN in place of the conformal predictor."""
+    row = {"id": "+".join(mistakes) or "right", "seed": str(seed)}
+    for name in ("iris", "ionosphere"):
+        student = Student(name, seed, mistakes)
+        row[f"{name}_error"] = form.format(student.error_rate())
+        row[f"{name}_error_k3"] = form.format(student.error_rate(3))
     return row
 
 

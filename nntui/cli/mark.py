@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from nntui.cli import output
+from nntui.cli.data_files import data_files
 from nntui.errors import InputError
 from nntui.files import keep_older, write_atomically
 from nntui.options import flag
@@ -84,7 +85,7 @@ def _mark(
         if worksheet or feedback_zip or format == "gradescope":  # these go to students
             book = kept
         output.remark([f"Applying {kept}." if book else f"For your decisions, add --book {kept}."])
-    data = [Path(each.arguments[1]) for each in asked.datasets.values()]
+    data = data_files(asked.datasets.values())
     inputs = [*sources.inputs(paths), *data, *filter(None, [assignment, book, worksheet])]
     output.protect_inputs(target, inputs)
     output.protect_inputs(feedback_zip, inputs, "--feedback-zip")

@@ -1,7 +1,5 @@
 """A student's average against their own table, which tests the averaging apart from the rest."""
 
-import numpy as np
-
 from nntui.diagnosis.checking import Checked
 from nntui.diagnosis.claims import NOISE, Claim
 from nntui.diagnosis.mistakes import (
@@ -32,7 +30,7 @@ def _gives(checked: Checked, stack: Stack, claim: Claim) -> bool:
     stack |= checked.explanations[0] if checked.explanations else NO_MISTAKES
     (values, slack), rules = checked.match.matrix, program_with(stack)
     true = checked.match.working.taken_as_true(stack)
-    cells = rules.averaging.cells(np.unique(values, return_inverse=True)[1], true)
+    cells = rules.added(values, true)
     average, room = (
         each[cells].sum() / rules.divisor(true) for each in (rules.summands(values), slack)
     )

@@ -14,8 +14,9 @@ from nntui.diagnosis import program
 from nntui.diagnosis.claims import Claim
 from nntui.diagnosis.matrices import SHAPE, Matrix
 from nntui.diagnosis.mistakes import NO_MISTAKES, Stack, offered, stacks_of
+from nntui.diagnosis.program import Span
 from nntui.diagnosis.search import DEEPEST, likeliest_first
-from nntui.diagnosis.working import EXACT, HIGH, LOW, Span, Working
+from nntui.diagnosis.working import EXACT, HIGH, LOW, Working
 from nntui.engine.arrays import Bools
 from nntui.errors import InputError
 

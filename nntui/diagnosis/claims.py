@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from nntui.assignment.quantities import Quantity
-from nntui.diagnosis.working import Span
+from nntui.diagnosis.program import Span
 from nntui.errors import InputError
 from nntui.numerals import read_numeral
 

@@ -66,6 +66,8 @@ class Side:
     def in_rank(self, sample: int, label: int) -> Bools:
         scoring = self.scorings[label]
         scores, low, high = scoring.training[sample], scoring.low[sample], scoring.high[sample]
+        if self.rules.counts_higher:
+            return np.asarray(scores >= low if self.rules.counts_ties else scores > high)
         return np.asarray(scores <= high if self.rules.counts_ties else scores < low)
 
 

@@ -3,14 +3,23 @@
 import math
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
+from dataclasses import replace
 from functools import cached_property
 
 from nntui.assignment.quantities import Quantity
 from nntui.diagnosis.claims import Claim
 from nntui.diagnosis.evidence import Evidence
-from nntui.diagnosis.mistakes import NO_MISTAKES, Stack, is_tried, offered, stacks_of, swapping
-from nntui.diagnosis.program import ERROR_RATE, FALSE_P
-from nntui.diagnosis.working import Span, Working
+from nntui.diagnosis.mistakes import (
+    NO_MISTAKES,
+    Stack,
+    most_with,
+    offered,
+    program_with,
+    stacks_of,
+    swapping,
+)
+from nntui.diagnosis.program import CARRIED, ERROR_RATE, FALSE_P, Span
+from nntui.diagnosis.working import Working
 
 ERROR_SPREAD = 0.1  # error rates near the right one lie within about this range
 UNROUNDED = 1e-6  # a claim this fine shows its denominator too
@@ -28,6 +37,7 @@ class Hypothesis:
         )
         self.claims = {number: claims[number] for number in order}
         self.workings, self.evidence = workings, evidence
+        self._given = {*claims}
         self._spans: dict[tuple[Quantity, Stack], Span] = {}
         self._verdicts: dict[tuple[Quantity, Stack], bool] = {}
         self._suspects: dict[Quantity, Stack] = {}
@@ -42,19 +52,45 @@ class Hypothesis:
     def suspects(self, number: Quantity) -> Stack:
         """The mistakes that could change it, and that the code does not contradict."""
         if number not in self._suspects:
-            rules, working = ERROR_RATE if number.k else FALSE_P, self.workings[number.dataset]
-            method = working.setup.method
+            working = self.workings[number.dataset]
+            rules: tuple[str, ...] = ERROR_RATE if number.k else FALSE_P
+            if self._previous(number):
+                rules = (*rules, *CARRIED) if number.k else (*rules, "carried")
+            method = replace(working.setup.method, k=number.k or 1)
             shown = swapping(rules, working.dataset) & self.evidence.supported
             found = offered(rules, working.dataset, method) | {m for m in shown if m.suits(method)}
             self._suspects[number] = found - self.evidence.contradicted
         return self._suspects[number]
 
+    def _previous(self, number: Quantity) -> Quantity | None:
+        """The same result on the data set that the assignment lists before its own."""
+        names = [*self.workings]
+        at = names.index(number.dataset)
+        return number._replace(dataset=names[at - 1]) if at else None
+
     def span(self, number: Quantity, stack: Stack = NO_MISTAKES) -> Span:
         key = number, stack and stack & self.suspects(number)
         if key not in self._spans:
             working, k = self.workings[number.dataset], number.k
-            self._spans[key] = working.errors(key[1], k) if k else working.false_p(key[1])
+            span = working.errors(key[1], k) if k else working.false_p(key[1])
+            if key[1] and self._is_too_open(number, key[1], span):
+                span = span._replace(low=span.exact, high=span.exact)
+            rules = program_with(key[1])
+            carried = rules.carried or rules.carried_errors
+            if carried and (previous := self._previous(number)):
+                earlier = frozenset(each for each in key[1] if each.rule not in CARRIED)
+                span = carried(span, self.span(previous, earlier))
+            self._spans[key] = span
         return self._spans[key]
+
+    def _is_too_open(self, number: Quantity, stack: Stack, span: Span) -> bool:
+        """Whether its ties allow almost any error rate, and nothing else could speak for it."""
+        return (
+            bool(number.k)
+            and span.high - span.low > ERROR_SPREAD * span.whole
+            and number._replace(k=None) not in self._given
+            and not stack & self.evidence.supported
+        )
 
     def fits(self, number: Quantity, stack: Stack = NO_MISTAKES) -> bool:
         if (fits := self._verdicts.get((number, stack))) is None:
@@ -81,17 +117,18 @@ class Hypothesis:
         tried on ionosphere.
         """
         found, settled = [NO_MISTAKES], NO_MISTAKES
-        for number in self.claims:
+        # Wrong error rates are cheap to try, and few mistakes give them.
+        for number in sorted(self.claims, key=lambda n: not (most and n.k and n in self.wrong)):
             fresh = self.suspects(number) - settled if most else NO_MISTAKES
             fresh = fresh if among is None else fresh & among
             settled |= fresh
             grown = (
                 stack | more
                 for stack in found
-                for size in range(most - len(stack) + 1)
-                for more in stacks_of(fresh, size)
+                for size in range(most_with(stack, most) - len(stack) + 1)
+                for more in stacks_of(fresh, size, len(stack))
             )
-            found = [stack for stack in grown if is_tried(stack) and accept(number, stack)]
+            found = [stack for stack in grown if accept(number, stack)]
         return found
 
     def luck(self, most: int, among: Stack | None = None) -> float:
@@ -115,6 +152,8 @@ class Hypothesis:
             claim = self.claims[number]
             finest = span.whole if number.k else max(span.whole, self.span(number).whole)
             width = max(0 if claim.equals(span) else claim.unit, 1 / finest)
+            if number.k and not claim.numerators(self.span(number).whole):
+                width = claim.unit or width  # no count of errors gives it, so any digits could come
             if claim.unit < UNROUNDED and not claim.numerators(span.whole):
                 return 0
             if claim.unit < UNROUNDED and not claim.numerators(self.span(number).whole):

@@ -3,8 +3,9 @@
 import math
 
 from nntui.assignment.setups import Setup
+from nntui.diagnosis.catalogue.mistake import Mistake
 from nntui.diagnosis.differences import Side
-from nntui.diagnosis.mistakes import MISTAKES, Mistake
+from nntui.diagnosis.mistakes import MISTAKES
 from nntui.diagnosis.working import Working
 from nntui.engine.shares import Share
 from nntui.methods.conformal.step import ConformalStep

@@ -65,13 +65,13 @@ def diagnose(
         if _fitting(guess, 0):
             return Diagnosis(guess, True, [], False, [])
     whole = _explain_all(plain, guesses)
-    if whole and whole.confident:
+    if whole and (whole.confident or _is_beyond_luck(whole)):
         return whole
     best = next((guess for guess in guesses if _stands_out(guess, plain)), plain)
     partials = _explain_parts(best)
     if best is plain and plain.is_unrounded:
         for guess in filter(_is_old_iris, guesses):
-            if _settled(plain, partials) < {*plain.claims}:
+            if _could_help(guess, plain) and _settled(plain, partials) < {*plain.claims}:
                 others = _explain_parts(guess)
                 if _settled(plain, partials) < _settled(guess, others):
                     best, partials = guess, others
@@ -114,21 +114,38 @@ def _explain_all(plain: Hypothesis, guesses: list[Hypothesis]) -> Diagnosis | No
     # Right error rates all but settle the split, though not the edition of iris.
     if any(number.k for number in plain.claims) and not any(number.k for number in plain.wrong):
         guesses = [*filter(_is_old_iris, guesses)]
+    guesses = [guess for guess in guesses if _could_help(guess, plain)]
+    unlikely = UNLIKELY if len(plain.wrong) > 1 else UNLIKELY_FOR_ONE_NUMBER
+    for hypothesis, most, among in _searches(plain, guesses):
+        if stacks := _fitting(hypothesis, most, among):
+            assumed = most + (hypothesis is not plain)
+            allowed = unlikely if assumed < 3 else VERY_UNLIKELY
+            stacks, confident = _weighed(hypothesis, stacks, most, allowed, among)
+            if hypothesis is plain or confident or _stands_out(hypothesis, plain):
+                return Diagnosis(hypothesis, hypothesis is not plain, stacks, confident, [])
+    return None
+
+
+def _could_help(guess: Hypothesis, plain: Hypothesis) -> bool:
+    """Whether it reads some data set differently that has a wrong number."""
+    return any(guess.workings[n.dataset] is not plain.workings[n.dataset] for n in plain.wrong)
+
+
+def _searches(
+    plain: Hypothesis, guesses: list[Hypothesis]
+) -> Iterator[tuple[Hypothesis, int, Stack | None]]:
+    """Each reading, with how many mistakes and among which. A guess is one more thing assumed."""
     # One or two rounded numbers fit some long stack by luck, so only the likely ones are tried.
     telling = plain.is_unrounded or len(plain.wrong) > 2
     deepest, on_guess = (DEEPEST, DEEPEST_ON_GUESS) if telling else (DEEPEST_IF_ROUNDED, 1)
-    unlikely = UNLIKELY if len(plain.wrong) > 1 else UNLIKELY_FOR_ONE_NUMBER
-    for depth in range(1, deepest + 1):
-        among = None if telling or depth == 1 else LIKELY[depth] | plain.evidence.supported
-        # A guess counts as one more thing assumed.
-        on_guesses = [(guess, depth - 1) for guess in guesses if 0 < depth - 1 <= on_guess]
-        for hypothesis, most in [(plain, depth), *on_guesses]:
-            if stacks := _fitting(hypothesis, most, among):
-                allowed = unlikely if depth < 3 else VERY_UNLIKELY
-                stacks, confident = _weighed(hypothesis, stacks, most, allowed, among)
-                if hypothesis is plain or confident or _stands_out(hypothesis, plain):
-                    return Diagnosis(hypothesis, hypothesis is not plain, stacks, confident, [])
-    return None
+    yield plain, 1, None
+    for depth in range(2, deepest + 1):
+        if not telling or (depth == 2 and plain.is_unrounded):
+            yield plain, depth, _likely(plain, depth)  # one that fits many digits needs no rival
+        if telling:
+            yield plain, depth, None
+        among = None if telling and depth == 2 else _likely(plain, 2)
+        yield from ((guess, depth - 1, among) for guess in guesses if depth - 1 <= on_guess)
 
 
 def _weighed(
@@ -147,7 +164,7 @@ def _weighed(
 
 
 def _parts(hypothesis: Hypothesis) -> Iterator[tuple[Quantity, ...]]:
-    """Each data set's numbers, each kind of number, then each data set's error rates."""
+    """Each data set's numbers, each kind of number, then the error rates of each set and each K."""
     numbers, names = hypothesis.claims, hypothesis.workings
     yield from (tuple(each for each in numbers if each.dataset == name) for name in names)
     yield tuple(each for each in numbers if each.k)
@@ -155,6 +172,8 @@ def _parts(hypothesis: Hypothesis) -> Iterator[tuple[Quantity, ...]]:
         yield tuple(each for each in numbers if not each.k)
     for name in names:
         yield tuple(each for each in numbers if each.dataset == name and each.k)
+    for k in dict.fromkeys(each.k for each in numbers if each.k):
+        yield tuple(each for each in numbers if each.k == k)
 
 
 def _explain_parts(hypothesis: Hypothesis) -> list[Partial]:
@@ -170,9 +189,11 @@ def _explain_part(part: Hypothesis) -> list[Partial]:
     # One rounded number fits some pair of mistakes too easily for that to mean anything.
     deepest = min(len(part.wrong) + part.is_unrounded, DEEPEST_IN_PART)
     for depth in range(1, deepest + 1):
-        if stacks := _fitting(part, depth):
-            stacks, confident = _weighed(part, stacks, depth, VERY_UNLIKELY, None)
-            if confident or stacks[0] & part.evidence.supported or part.luck(depth) <= WORTH_A_LOOK:
+        among = _likely(part, depth) if depth > 1 else None
+        if stacks := _fitting(part, depth, among):
+            stacks, confident = _weighed(part, stacks, depth, VERY_UNLIKELY, among)
+            shown = stacks[0] & part.evidence.supported
+            if confident or shown or part.luck(depth, among) <= WORTH_A_LOOK:
                 return [Partial(tuple(part.claims), stack, confident) for stack in stacks]
             break
     return []
@@ -182,6 +203,21 @@ def _settled(hypothesis: Hypothesis, partials: list[Partial]) -> set[Quantity]:
     """The numbers that are right, or that have a cause to be trusted."""
     explained = {number for each in partials if each.confident for number in each.numbers}
     return explained | {*hypothesis.claims} - {*hypothesis.wrong}
+
+
+def _is_beyond_luck(whole: Diagnosis) -> bool:
+    """Whether the only doubt is which of its explanations is the true one."""
+    most = len(whole.explanations[0])
+    return (
+        whole.hypothesis.is_unrounded
+        and most < 3
+        and whole.hypothesis.luck(most, _likely(whole.hypothesis, 2).union(*whole.explanations))
+        < VERY_UNLIKELY
+    )
+
+
+def _likely(hypothesis: Hypothesis, depth: int) -> Stack:
+    return LIKELY[depth] | hypothesis.evidence.supported
 
 
 def _is_simpler(hypothesis: Hypothesis, partials: list[Partial], stack: Stack) -> bool:

@@ -5,9 +5,10 @@ from rich.text import Text
 
 from nntui.assignment.setups import Setup
 from nntui.datasets import Dataset
+from nntui.diagnosis.catalogue.mistake import Mistake
 from nntui.diagnosis.differences import Differences, LabelWorking, Recount, Side
 from nntui.diagnosis.mistakes import MISTAKES, Stack, ids, in_order
-from nntui.diagnosis.program import EPSILON
+from nntui.diagnosis.program import CARRIED, EPSILON
 from nntui.diagnosis.wording import lesson_command, what_code_does
 from nntui.diagnosis.working import Working
 from nntui.plots.chart import Chart, Series
@@ -23,15 +24,20 @@ def _title(stack: Stack) -> str:
     return " + ".join(ids(stack)).replace("_", " ")
 
 
+def shown_mistakes(dataset: Dataset, setup: Setup) -> list[Mistake]:
+    """Without those that take a second data set to show."""
+    return [
+        each
+        for each in MISTAKES
+        if each.concerns(dataset) and each.suits(setup.method) and each.rule not in CARRIED
+    ]
+
+
 class MistakesView:
     """One test sample under one entry of the catalogue, which a diagnosis may head."""
 
     def __init__(self, dataset: Dataset, setup: Setup, position: int, first: Stack | None) -> None:
-        singles = [
-            frozenset([each])
-            for each in MISTAKES
-            if each.concerns(dataset) and each.suits(setup.method)
-        ]
+        singles = [frozenset([each]) for each in shown_mistakes(dataset, setup)]
         self.stacks = [first, *singles] if first and first not in singles else singles
         self.dataset, self.working, self.position = dataset, Working(dataset, setup), position
         self.choose(self.stacks.index(first) if first else 0)
@@ -88,7 +94,7 @@ class MistakesView:
         return Panel(f"{name}: row {own.parts.split.test[at]}", draw, note)
 
     def _facts(self, side: Side) -> list[tuple[str, str]]:
-        at, names = self.position, self.dataset.class_names
+        at, names = self.position, (*self.dataset.class_names, "no label")
         counted_as = "an error" if side.errors[at] else "no error"
         return [
             (
@@ -158,6 +164,11 @@ class MistakesView:
                 f"The split itself changes, so other rows are tested. It has {sizes[0]} training "
                 f"and test samples, where the right one has {sizes[1]}."
             )
+        if any(mistake.rule in CARRIED for mistake in mistaken.stack):
+            return "It brings in the previous data set's result, which this screen leaves out."
+        if not differences.anywhere and right.error_rate != mistaken.error_rate:
+            rates = f"{fraction(mistaken.error_rate)}, not {fraction(right.error_rate)}"
+            return f"Every prediction is as it should be, but the error rate is given as {rates}."
         if not differences.anywhere:
             return "On this split it changes nothing: right numbers do not prove right code."
         if self.position not in differences.anywhere:

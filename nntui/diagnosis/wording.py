@@ -3,7 +3,8 @@
 import math
 
 from nntui.assignment.setups import Setup
-from nntui.diagnosis.mistakes import Mistake, Stack, in_order
+from nntui.diagnosis.catalogue.mistake import Mistake
+from nntui.diagnosis.mistakes import Stack, in_order
 from nntui.engine.shares import Share
 from nntui.report.blocks import Table, fraction
 

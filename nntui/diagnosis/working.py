@@ -13,7 +13,8 @@ import numpy as np
 from nntui.assignment.setups import Setup, as_in_old_iris
 from nntui.datasets import Dataset
 from nntui.diagnosis import program
-from nntui.diagnosis.mistakes import BY_ID, Stack, program_with, swapping
+from nntui.diagnosis.mistakes import Stack, program_with, swapping
+from nntui.diagnosis.program import Span, Voters
 from nntui.engine.arrays import Bools, Floats, Ints
 from nntui.engine.class_distances import nearest_distances, with_test_sample
 from nntui.engine.conformal.predictions import true_cells
@@ -21,7 +22,6 @@ from nntui.engine.conformal.ranks import count_scores
 from nntui.engine.distances import Points
 from nntui.engine.neighbours import neighbours_at, require_enough
 from nntui.engine.scaling import scaled
-from nntui.engine.shares import Share
 from nntui.engine.splits import Split
 from nntui.engine.ties import TOLERANCE
 from nntui.engine.voting import Vote
@@ -34,19 +34,6 @@ LOW, EXACT, HIGH = range(3)
 _SUMMED = (*program.COUNT, "ranked_among", "true_columns")
 
 
-class Span(NamedTuple):
-    """A result is `exact`/`whole`. Other tie-breaks give numerators from `low` to `high`."""
-
-    low: int
-    exact: int
-    high: int
-    whole: int
-
-    @property
-    def share(self) -> Share:
-        return Share(self.exact, self.whole)
-
-
 class Parts(NamedTuple):
     dataset: Dataset
     split: Split
@@ -55,6 +42,14 @@ class Parts(NamedTuple):
     labels: Ints  # of the training samples
     true: Bools  # (m, classes): each test sample's label
     distances: Floats  # (m, n)
+
+
+class Nearest(NamedTuple):
+    """d and s under each postulated label, before a test sample joins the training set."""
+
+    test: Floats  # (2, classes, m)
+    training: Floats  # (2, classes, n)
+    classmates: Bools  # (classes, n): the training samples taken to have that label
 
 
 class Scoring(NamedTuple):
@@ -77,7 +72,7 @@ class Counts(NamedTuple):
     among: int  # how many scores each is set against
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=128)
 def _loaded(
     dataset: Dataset, old_iris: bool, stack: Stack, scale: str, distance: str
 ) -> tuple[Dataset, Points]:
@@ -114,8 +109,10 @@ def possible_predictions(
     """(m, classes): the labels that win under some choice among tied neighbours and tied votes."""
     last = (distances.min(axis=1) if k == 1 else np.partition(distances, k - 1)[:, k - 1])[:, None]
     members = true_cells(labels, n_classes).astype(np.float32)
-    certain = (distances * (1 + tie) < last) @ members
     within_reach = (distances <= last * (1 + tie)) @ members
+    if k == 1:
+        return np.asarray(within_reach > 0)
+    certain = (distances * (1 + tie) < last) @ members
     # A label can win if, at its most votes, the rest of the K can be shared out with none above it.
     most = np.minimum(within_reach, k - certain.sum(axis=1, keepdims=True) + certain)
     room = np.minimum(within_reach[:, None], most[:, :, None]).sum(axis=2)
@@ -137,18 +134,20 @@ class Working:
     def parts(self, stack: Stack) -> Parts:
         loading = stack & swapping(program.MEASURED, self.dataset)
         data, points = _loaded(self.dataset, self.setup.old_iris, loading, *self.metric)
-        split = program_with(stack).split(self.setup.split(data))
+        if (key := ("split", len(data))) not in self.known:  # other features are split alike
+            self.known[key] = self.setup.split(data)
+        split = program_with(stack).split(self.known[key])
         train, true = points[split.train], true_cells(data.labels[split.test], len(self.classes))
         test, labels = points[split.test], data.labels[split.train]
         return Parts(data, split, train, test, labels, true, test.distances_to(train))
 
-    @_shared((*program.SPLIT, "usable"))
+    @_shared((*program.SPLIT, "usable", "from_test"))
     def _nearest(self, stack: Stack) -> tuple[Floats, Floats, Floats]:
         """The test samples' distances, then theirs and the training samples' to each class."""
         parts, usable = self.parts(stack), program_with(stack).usable
         within = parts.train.distances_to(parts.train)
         np.fill_diagonal(within, np.inf)
-        across = usable(parts.distances)
+        across = usable(program_with(stack).from_test(parts.distances))
         return (
             across,
             _nearest_of_each_class(across.T, parts.labels, self.classes),
@@ -156,39 +155,33 @@ class Working:
         )
 
     @_shared(program.NEIGHBOURS)
-    def _neighbours(self, stack: Stack) -> list[tuple[tuple[Floats, Floats], ...]]:
-        """For each column's label, (d, s) of the test samples and of the training samples."""
+    def _neighbours(self, stack: Stack) -> Nearest:
         _, test, training = self._nearest(stack)
         labels, rules = self.parts(stack).labels, program_with(stack)
+        postulated = rules.postulated(self.dataset)
+        scored_as = np.array([rules.scored_as(labels, label) for label in postulated.tolist()])
 
-        def nearest(to_classes: Floats, own: Ints, itself: float) -> tuple[Floats, Floats]:
-            different, same = nearest_distances(to_classes, own, self.classes)
-            return different, np.minimum(same, itself)
+        def nearest(to_classes: Floats, own: Ints, itself: float) -> Floats:
+            stacked = np.tile(to_classes, (len(own), 1))
+            different, same = nearest_distances(stacked, own.ravel(), self.classes)
+            return np.array([different, np.minimum(same, itself)]).reshape(2, *own.shape)
 
-        return [
-            (
-                nearest(test, np.array([label]), rules.own_distance[1]),
-                nearest(training, rules.scored_as(labels, label), rules.own_distance[0]),
-            )
-            for label in rules.postulated(self.dataset).tolist()
-        ]
+        return Nearest(
+            nearest(test, postulated[:, None].repeat(len(test), axis=1), rules.own_distance[1]),
+            nearest(training, scored_as, rules.own_distance[0]),
+            scored_as == postulated[:, None],
+        )
 
-    def _joined(self, stack: Stack, column: int) -> tuple[Floats, Floats]:
-        """Shapes (m, n): the training samples' d and s, beside each test sample."""
-        rules, labels = program_with(stack), self.parts(stack).labels
-        before = self._neighbours(stack)[column][1]
+    def _joined(self, stack: Stack) -> Floats | tuple[Floats, Floats]:
+        """Shapes (classes, m, n): the training samples' d and s, beside each test sample."""
+        rules, (_, (different, same), classmates) = program_with(stack), self._neighbours(stack)
         distances = rules.reaching_training(self._nearest(stack)[0])
-
-        def under(label: int) -> tuple[Floats, Floats]:
-            return with_test_sample(*before, distances, rules.scored_as(labels, label) == label)
-
-        postulated = rules.postulated(self.dataset).tolist()
+        joined = with_test_sample(different[:, None], same[:, None], distances, classmates[:, None])
         if not rules.keeps_changes:
-            return under(postulated[column])
-        in_turn = np.array([*map(under, postulated)]).transpose(1, 2, 0, 3)
-        kept = np.minimum.accumulate(in_turn.reshape(2, -1, len(labels)), axis=1)
-        different, same = kept[:, column :: len(postulated)]
-        return different, same
+            return joined
+        in_turn = np.swapaxes(joined, 1, 2)  # each test sample tries all its labels
+        kept = np.minimum.accumulate(in_turn.reshape(2, -1, distances.shape[1]), axis=1)
+        return kept.reshape(in_turn.shape).swapaxes(1, 2)
 
     def _score(self, stack: Stack, different: Floats, same: Floats) -> Floats:
         rules = program_with(stack)
@@ -196,46 +189,46 @@ class Working:
 
     def training_scores(self, stack: Stack) -> Floats:
         """Without any test sample."""
-        return self._score(stack, *self._neighbours(stack)[0][1])
+        return self._score(stack, *self._neighbours(stack).training[:, 0])
 
     @_shared((*program.NEIGHBOURS, "operands", "edge_cases"))
-    def _test_scores(self, stack: Stack) -> Floats:
-        """Shape (5, m, classes): the fields of a `Scoring` that are the test samples' own."""
-        rules = program_with(stack)
-        different, same = np.stack([own for own, _ in self._neighbours(stack)], axis=-1)
+    def _test_scores(self, stack: Stack) -> list[Floats]:
+        """Shapes (classes, m): the fields of a `Scoring` that are the test samples' own."""
+        rules, (different, same) = program_with(stack), self._neighbours(stack).test
         operands = rules.operands(different, same)
         scores = self.measure.score(*operands), *self.measure.near(*operands)
-        return np.array([different, same, *(rules.edge_cases(each, same) for each in scores)])
+        return [different, same, *(rules.edge_cases(each, same) for each in scores)]
 
-    def scoring(self, stack: Stack, column: int) -> Scoring:
+    def _scorings(self, stack: Stack) -> Scoring:
+        """Of all the labels at once, on a first axis."""
         different, same, score, low, high = self._test_scores(stack)
         if among := program_with(stack).ranked_among:
-            others = among(score, self.parts(stack).true, column)
+            true = self.parts(stack).true
+            others = np.array([among(score.T, true, column) for column in self.classes.tolist()])
         else:
-            others = self._score(stack, *self._joined(stack, column))
-        return Scoring._make(
-            [*(own[:, column] for own in (different, same, score, low, high)), others]
-        )
+            others = self._score(stack, *self._joined(stack))
+        shape = *score.shape, others.shape[-1]
+        return Scoring(different, same, score, low, high, np.broadcast_to(others, shape))
+
+    def scoring(self, stack: Stack, column: int) -> Scoring:
+        return Scoring._make(each[column] for each in self._scorings(stack))
 
     @_shared((*program.SCORE, "ranked_among"))
     def _counts(self, stack: Stack) -> Counts:
-        made_whole = BY_ID["integer_dtype"] in stack
-
-        def counted(scoring: Scoring) -> tuple[Ints, Ints, Ints]:
-            below, equal = count_scores(scoring.training, scoring.low, scoring.high)
-            fragile = (equal - 1) * (scoring.low < scoring.high)
-            if made_whole:  # then distances are exact, and the same floats arise in any program
-                fragile = equal - 1 - (scoring.training == scoring.score[:, None]).sum(axis=1)
-            return below, equal - 1, fragile
-
-        scorings = [self.scoring(stack, column) for column in self.classes.tolist()]
-        below, tied, fragile = np.stack([*map(counted, scorings)], axis=-1)
-        return Counts(below, tied, fragile, scorings[0].training.shape[1])
+        _, _, score, low, high, others = self._scorings(stack)
+        counts = count_scores(others.reshape(score.size, -1), low.ravel(), high.ravel())
+        below, equal = (each.reshape(score.shape) for each in counts)
+        fragile = (equal - 1) * (low < high)
+        if program_with(stack).values is not program.unchanged:
+            # Whole numbers give exact distances, and so the same floats in any program.
+            fragile = equal - 1 - (others == score[..., None]).sum(axis=2)
+        return Counts(below.T, equal.T - 1, fragile.T, others.shape[2])
 
     @_shared(program.TABLE)
     def ranks(self, stack: Stack) -> tuple[Ints, int]:
         """The LOW, EXACT and HIGH ranks, of shape (3, m, classes), and what divides them."""
         rules, (below, tied, fragile, among) = program_with(stack), self._counts(stack)
+        below = among - below - tied if rules.counts_higher else below
         exact = below + rules.counts_itself + tied * rules.counts_ties
         low = exact - fragile * rules.counts_ties
         return np.array([low, exact, low + fragile]), max(rules.total(among), 1)
@@ -252,22 +245,49 @@ class Working:
 
     def false_p(self, stack: Stack) -> Span:
         rules, true = program_with(stack), self.taken_as_true(stack)
-        ranks, total = self.ranks(stack)
+        (ranks, total), terms = self.ranks(stack), rules.divisor(true)
         if rules.below_epsilon:  # the lowest ranks give the highest count
             counts = rules.summands(ranks / total) * rules.averaging.cells(ranks, true)
             high, exact, low = map(int, counts.sum(axis=(1, 2)))
-            return Span(low, exact, high, rules.divisor(true))
+            return Span(low, exact, high, terms, terms)
         key = rules.average.cells, stack & swapping(_SUMMED, self.dataset)
         if key not in self.known:  # many ways to average differ only in what divides this sum
             added = ranks * (rules.average.cells(ranks, true) * rules.times_added)
             self.known[key] = added.sum(axis=(1, 2)).tolist()
         low, exact, high = self.known[key]
-        return Span(low, exact, high, rules.divisor(true) * total)
+        return Span(low, exact, high, terms * total, terms)
 
-    def predicted(self, stack: Stack, k: int) -> Ints:
+    def _possible(self, stack: Stack, k: int) -> Bools:
+        """(m, classes): the labels that can win."""
+        if (key := (k, stack & swapping(program.VOTE, self.dataset))) not in self.known:
+            parts = self.parts(stack)
+            require_enough(k, len(parts.labels))
+            unsplit = parts.dataset.labels[: len(parts.labels)]
+            voters = program_with(stack).voters(Voters(parts.distances, parts.labels, k, unsplit))
+            self.known[key] = possible_predictions(
+                voters.distances, voters.labels, len(self.classes), voters.k
+            )
+        return np.asarray(self.known[key])
+
+    def _returned(self, stack: Stack) -> Ints:
+        return np.asarray(program_with(stack).returned or self.classes)
+
+    def predictable(self, stack: Stack, k: int) -> Bools:
+        """(m, classes + 1): the labels that it may predict, and last, anything else."""
+        returned = self._returned(stack)[:, None] == np.append(self.classes, -1)
+        return np.asarray(self._possible(stack, k) @ returned)
+
+    def _winners(self, stack: Stack, k: int) -> Ints:
+        if program_with(stack).voters is not program.unchanged:
+            return np.asarray(self._possible(stack, k).argmax(axis=1))
         parts = self.parts(stack)
+        if k == 1 and stack & swapping(program.MEASURED, self.dataset):  # as `argmin` would
+            return np.asarray(parts.labels[parts.distances.argmin(axis=1)])
         found = neighbours_at(parts.distances, parts.test, parts.train, k)
         return Vote.among(found, parts.labels, k).winners
+
+    def predicted(self, stack: Stack, k: int) -> Ints:
+        return self._returned(stack)[self._winners(stack, k)]
 
     def answers(self, stack: Stack) -> Ints:
         """The labels that the predictions are compared with."""
@@ -275,16 +295,11 @@ class Working:
         return parts.dataset.labels[program_with(stack).answers(parts.split)]
 
     def errors(self, stack: Stack, k: int) -> Span:
-        parts, key = self.parts(stack), (k, stack & swapping(program.SPLIT, self.dataset))
-        if key not in self.known:
-            require_enough(k, len(parts.labels))
-            self.known[key] = possible_predictions(
-                parts.distances, parts.labels, len(self.classes), k
-            )
-        possible = self.known[key]
-        counted = program_with(stack).reported(~true_cells(self.answers(stack), len(self.classes)))
-        low = len(possible) - int((possible & ~counted).any(axis=1).sum())
-        exact = high = int((possible & counted).any(axis=1).sum())
+        rules, possible = program_with(stack), self._possible(stack, k)
+        counted = rules.reported(self.answers(stack)[:, None] != self._returned(stack))
+        low = len(possible) - int(np.count_nonzero((possible & ~counted).any(axis=1)))
+        exact = high = int(np.count_nonzero((possible & counted).any(axis=1)))
         if low < high:
-            exact = int(counted[np.arange(len(counted)), self.predicted(stack, k)].sum())
-        return Span(low, exact, high, len(possible))
+            exact = int(counted[np.arange(len(counted)), self._winners(stack, k)].sum())
+        times, tested = rules.times_counted, rules.tested(self.parts(stack).split)
+        return Span(low * times, exact * times, high * times, tested, tested)

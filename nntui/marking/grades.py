@@ -55,7 +55,7 @@ class Graded:
 
     @property
     def unclear(self) -> list[Quantity]:
-        return [each for each in self.marked.having("unclear") if not self.is_refused(each)]
+        return self.marked.undecided([*filter(self.is_refused, self.marked.numbers)])
 
     def is_refused(self, number: Quantity) -> bool:
         return bool(self.decisions.get(Key("number", number.column)) == NO_MARKS)

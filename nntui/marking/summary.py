@@ -7,7 +7,8 @@ from statistics import mean, median
 import numpy as np
 
 from nntui.assignment.quantities import Quantity
-from nntui.diagnosis.mistakes import BY_ID, Mistake, ids, in_order
+from nntui.diagnosis.catalogue.mistake import Mistake
+from nntui.diagnosis.mistakes import BY_ID, ids, in_order
 from nntui.diagnosis.wording import SIGNS, exactly, lesson_command
 from nntui.errors import InputError
 from nntui.marking import records

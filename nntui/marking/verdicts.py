@@ -1,15 +1,17 @@
 """A verdict on each number of a submission, and the mark that they earn."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from nntui.assignment.quantities import Quantity
 from nntui.assignment.setups import Setup, Stated
+from nntui.diagnosis.catalogue.mistake import Mistake
 from nntui.diagnosis.claims import Claim
 from nntui.diagnosis.differences import Differences
 from nntui.diagnosis.evidence import Evidence
 from nntui.diagnosis.hypothesis import Hypothesis
-from nntui.diagnosis.mistakes import Mistake, Stack, in_order
+from nntui.diagnosis.mistakes import Stack, in_order
 from nntui.diagnosis.search import Partial, diagnose
 from nntui.engine.shares import Share
 from nntui.errors import InputError
@@ -75,10 +77,19 @@ class Marked:
     def withheld(self) -> bool:
         return any(flag.withholds for flag in self.submission.flags)
 
+    def undecided(self, refused: Collection[Quantity] = ()) -> list[Quantity]:
+        """The unclear numbers, unless the mark is the same whichever way they go."""
+        correct, unclear = (
+            [number for number in self.having(verdict) if number not in refused]
+            for verdict in ("correct", "unclear")
+        )
+        mark_for = self.submission.assignment.mark_for
+        return unclear if mark_for([*correct, *unclear]) > mark_for(correct) else []
+
     @property
     def suggested_mark(self) -> float | None:
         assignment, flags = self.submission.assignment, self.submission.flags
-        if self.having("unclear") or self.withheld:
+        if self.undecided() or self.withheld:
             return None
         mark = assignment.mark_for(self.having("correct"))
         capped = any(flag.name == LIBRARY_ONLY for flag in flags)
@@ -95,7 +106,7 @@ def mark(submission: Submission) -> Marked:
         if isinstance(claim, Claim) and number.dataset in splits
     }
     cells = [cell for notebook in submission.notebooks.values() for cell in notebook]
-    evidence = Evidence([line for cell in cells for line in cell.code])
+    evidence = Evidence([cell.code for cell in cells])
     try:
         hypothesis, guessed, explanations, confident, partials = diagnose(
             claims, splits, submission.assignment.datasets, evidence

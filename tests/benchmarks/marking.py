@@ -3,6 +3,7 @@
 Run with `python -m tests.benchmarks.marking [SEED]`. The classes come from `tests/students.py`.
 """
 
+import os
 import sys
 import tempfile
 import zipfile
@@ -15,11 +16,17 @@ from nntui.marking.sheets import submission_of
 from nntui.marking.verdicts import mark
 from nntui.runs import BIRTHDAYS
 from tests import students
-from tests.benchmarks.timing import NNTUI, best_times, duration, print_table, process
+from tests.benchmarks.app import key_times
+from tests.benchmarks.timing import NNTUI, duration, print_table, process
 
 CLASS, TRIALS = 300, 600
+DOWN = ("\x1b[B",) * 3
 FOUR_DECIMALS = "{:.4f}"
 FALSE_P = ("iris_false_p", "ionosphere_false_p")
+
+
+ERRORS = ("iris_error", "ionosphere_error")
+K3 = ("iris_error_k3", "ionosphere_error_k3")
 
 
 def marked(row):
@@ -37,10 +44,14 @@ def planted(random, form):
 
 def invented(random, columns, scatter):
     """Right numbers, with some multiplied at random, and so wrong for no reason."""
+    numbers = students.four_numbers if {*columns} & {*FALSE_P} else students.error_rates
     while True:
-        row = students.four_numbers(random.choice(BIRTHDAYS), form=FOUR_DECIMALS)
+        row = numbers(random.choice(BIRTHDAYS), form=FOUR_DECIMALS)
         for column in columns:
             value = (float(row[column]) or 0.03) * random.uniform(1 - scatter, 1 + scatter)
+            if numbers is students.error_rates:  # a whole number of errors is the harder case
+                tests = 38 if column.startswith("iris") else 88
+                value = round(value * tests) / tests
             row[column] = FOUR_DECIMALS.format(value)
         if (result := marked(row)).having("wrong"):
             return row, result
@@ -52,6 +63,17 @@ def is_sure(result):
 
 def share(count, total):
     return f"{count}/{total} = {count / total:.1%}"
+
+
+def time_on_one_core(*words):
+    """The least CPU time of three runs."""
+    job, times = process("taskset", "-c", "0", *NNTUI, *words), []
+    for _ in range(3):
+        before = os.times()
+        job()
+        after = os.times()
+        times.append(sum(after[2:4]) - sum(before[2:4]))
+    return min(times)
 
 
 def speed(random, folder):
@@ -69,11 +91,19 @@ def speed(random, folder):
             folder / "b.csv", right + hopeless
         ),
     }
-    jobs = [process(*NNTUI, "mark", path) for path in classes.values()]
-    report, *times = best_times(process(*NNTUI, "--report"), *jobs, repeats=3)
+    report = time_on_one_core("--report")
+    times = {name: time_on_one_core("mark", path) for name, path in classes.items()}
     print_table(
-        [f"{CLASS} submissions", "time", f"× one report ({duration(report)})"],
-        [[name, duration(t), f"{t / report:.1f}"] for name, t in zip(classes, times, strict=True)],
+        [f"{CLASS} submissions", "CPU time on one core", f"× one report ({duration(report)})"],
+        [[name, duration(t), f"{t / report:.1f}"] for name, t in times.items()],
+    )
+    review = ["review", str(folder / "class.zip")]
+    print_table(
+        ["The next student", "Drawn in", "Still after a held key"],
+        (
+            ["×".join(map(str, size)), *map(duration, key_times(review, "", size, DOWN, "Class"))]
+            for size in ((80, 24), (140, 40))
+        ),
     )
 
 
@@ -103,11 +133,14 @@ def diagnoses(random):
     print_table(["one or two common mistakes", "confident", "of those, only planted named"], rows)
     rows = []
     for name, columns, scatter in (
-        ("all four, within ±90%", ("iris_error", "ionosphere_error", *FALSE_P), 0.9),
+        ("all four, within ±90%", (*ERRORS, *FALSE_P), 0.9),
         ("both false p-values, within ±90%", FALSE_P, 0.9),
         ("both false p-values, within ±20%", FALSE_P, 0.2),
         ("iris's false p-value, within ±50%", FALSE_P[:1], 0.5),
         ("ionosphere's false p-value, within ±50%", FALSE_P[1:], 0.5),
+        ("all four error rates of 1-NN and 3-NN, within ±90%", (*ERRORS, *K3), 0.9),
+        ("ionosphere's two error rates, within ±90%", (ERRORS[1], K3[1]), 0.9),
+        ("ionosphere's 3-NN error rate, within ±90%", K3[1:], 0.9),
     ):
         sure = sum(is_sure(invented(random, columns, scatter)[1]) for _ in range(TRIALS // 2))
         rows.append([name, share(sure, TRIALS // 2)])

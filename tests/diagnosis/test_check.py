@@ -5,9 +5,11 @@ import pandas as pd
 import pytest
 
 from nntui import ConformalPredictor
+from nntui.assignment.setups import Setup
 from nntui.datasets import load
 from nntui.diagnosis.mistakes import MISTAKES
 from nntui.diagnosis.program import RANK
+from nntui.diagnosis.view import shown_mistakes
 from nntui.ui.screens.check_numbers import CheckNumbersScreen
 from nntui.ui.screens.explorer import Explorer
 from nntui.ui.screens.mistakes import MistakesScreen
@@ -60,7 +62,9 @@ def test_right_p_values_in_any_form(check, save):
     assert (code, said[:25]) == (0, "✓ All 114 p-values agree ")
 
 
-@pytest.mark.parametrize("mistake", [each.id for each in MISTAKES if each.rule in RANK])
+@pytest.mark.parametrize(
+    "mistake", [each.id for each in MISTAKES if each.rule in RANK and not each.needs_sign]
+)
 def test_a_matrix_names_its_mistake(check, mistake):
     code, said = check(
         Student("ionosphere", 2901, [mistake]).p_values(), dataset="ionosphere", seed=2901
@@ -199,7 +203,7 @@ def mistakes_screen(source):
 @pytest.mark.parametrize(("name", "size"), [("ionosphere", LARGE), ("twins", SMALL)])
 async def test_every_mistake_can_be_shown(name, size):
     async with using(mistakes_screen(name), size) as user:
-        for mistake in (each for each in MISTAKES if each.concerns(load(name))):
+        for mistake in shown_mistakes(load(name), Setup(0)):
             await user.press("e")
             assert f": {mistake.id.replace('_', ' ')}" in user.sees
             assert "nan" not in user.sees

@@ -9,7 +9,7 @@ from nntui.assignment.file import load_assignment
 from nntui.assignment.setups import Setup
 from nntui.datasets import load
 from nntui.diagnosis.evidence import Evidence
-from nntui.diagnosis.mistakes import ids
+from nntui.diagnosis.mistakes import MISTAKES, ids
 from nntui.diagnosis.view import MistakesView
 from nntui.marking.cells import Cell
 from nntui.marking.feedback import feedback, feedback_lines
@@ -18,7 +18,7 @@ from nntui.marking.submission import Flag
 from nntui.marking.verdicts import mark
 from nntui.runs import BIRTHDAYS
 from tests import students
-from tests.students import Student, four_numbers
+from tests.students import Student, error_rates, four_numbers
 
 STATED = {"test_size": "0.25", "stratify": "no"}
 LOADING = "raw = np.loadtxt('ionosphere.txt', delimiter=',')\n"
@@ -41,6 +41,105 @@ def causes(result):
 
 def only(dataset, row):
     return {name: value for name, value in row.items() if name.startswith(dataset)}
+
+
+@pytest.mark.parametrize("mistake", MISTAKES, ids=lambda mistake: mistake.id)
+def test_each_mistake_is_named_where_it_shows(mistake):
+    numbers = error_rates if mistake.needs_vote else four_numbers
+    for seed in BIRTHDAYS[::37]:
+        result = marked(numbers(seed, [mistake.id]), students.WRITTEN_AS.get(mistake.id, ""))
+        if result.having("wrong"):
+            break
+    assert [mistake.id] in map(ids, result.explanations)
+    assert "consistent with" in told(result)
+
+
+def test_a_mistake_that_needs_a_sign_is_not_named_without_one():
+    row = four_numbers(1101, ["rank_reversed"])
+    assert causes(marked(row))[0][1] == ["inverted_ratio"]
+    assert causes(marked(row, students.WRITTEN_AS["rank_reversed"]))[0][1] == ["rank_reversed"]
+
+
+@pytest.mark.parametrize(
+    ("rate", "words"),
+    [
+        (lambda iris, own: f"{iris + own}/88", "from the previous data set's errors"),
+        (lambda iris, own: f"{own}/38", "size of the previous data set's test set"),
+        (lambda iris, own: f"{iris}/38", "previous data set's result again"),
+    ],
+)
+def test_the_second_data_set_may_use_what_the_first_left(rate, words):
+    row = error_rates(1101)
+    for kind in ("error", "error_k3"):
+        iris, own = float(row[f"iris_{kind}"]) * 38, float(row[f"ionosphere_{kind}"]) * 88
+        row[f"ionosphere_{kind}"] = rate(round(iris), round(own))
+    assert words in told(marked(row))
+
+
+def test_a_mistake_may_touch_one_k():
+    row = error_rates(1101)
+    row["ionosphere_error_k3"] = error_rates(1101, ["negative_label_lost"])["ionosphere_error_k3"]
+    assert causes(marked(row, "votes[y_train[j]] += 1")) == [
+        ({"iris_error_k3", "ionosphere_error_k3"}, ["negative_label_lost"])
+    ]
+
+
+def test_ties_that_allow_any_error_rate_explain_none():
+    low = {"seed": "1101", "ionosphere_error": "30/88"}
+    named = {name for stack in marked(low).explanations for name in ids(stack)}
+    assert "features_truncated" not in named
+    result = marked(low, "raw = np.loadtxt(name, delimiter=',').astype(int)")
+    assert ids(result.explanations[0]) == ["features_truncated"] and not result.confident
+
+
+@pytest.mark.parametrize(
+    ("mistake", "shown", "innocent"),
+    [
+        ("counter_not_reset", "for x in X:\n    n += 1", "m, n = 0, 0\nfor x in X:\n    n += 1"),
+        ("counter_not_reset", "if a != b:\n    n = n + 1", "n = 0\nif a != b:\n    n = n + 1"),
+        ("nearest_skipped", "near = order[1 : k + 1]", "near = order[:k]"),
+        ("kth_neighbour_only", "y[np.argsort(d)[2]]", "y[np.argsort(d)[:3]]"),
+        ("largest_label_wins", "return max(votes)", "return max(votes, key=votes.get)"),
+        ("farthest_neighbours", "np.argmax(distances)", "np.argmax(votes)"),
+        ("errors_over_wrong_size", "errors / len(y_train)", "errors / len(y_test)"),
+        ("features_truncated", "np.loadtxt(f).astype(int)", "y = data[:, -1].astype(int)"),
+        ("features_truncated", "raw[:, :34].astype(int)", "loadtxt(f, usecols=34).astype(int)"),
+        ("label_in_features", "X = raw[:, 0:35]", "X = raw[:, 0:34]"),
+        ("label_in_features", "X = np.loadtxt(f)\ny = X[:, -1]", "X, y = a[:, :-1], a[:, -1]"),
+        ("manhattan_distance", "np.sqrt((a - b) ** 2).sum()", "np.sqrt(((a - b) ** 2).sum())"),
+        ("negative_label_lost", "np.bincount(np.abs(near))", "np.bincount(near + 1)"),
+        ("rank_reversed", "sum(test_score <= scores)", "sum(test_score >= scores)"),
+        (
+            "test_sample_counted_twice",
+            "(sum(a <= a[-1]) + 1) / n",
+            "(sum(a[:-1] <= a[-1]) + 1) / n",
+        ),
+        ("divided_by_n_plus_2", "rank / (n + 2)", "rank / (n + 1)"),
+        ("tested_on_training_set", "predict(X, y, X)", "np.full((n, n, 2), 0)"),
+        (
+            "one_feature_measured",
+            "for i in r:\n    t += (a[i] - b[i]) ** 2\n    return t",
+            "for i in r:\n    t += (a[i] - b[i]) ** 2\nreturn t",
+        ),
+        (
+            "neighbours_among_all_rows",
+            "A, B = train_test_split(X, y)\nfor x in X_test:\n    d = norm(X - x)",
+            "A, B = train_test_split(X, y)\nfor x in X_test:\n    d = norm(A - x)",
+        ),
+    ],
+)
+def test_signs_in_the_code(mistake, shown, innocent):
+    assert mistake in ids(Evidence([shown.splitlines()]).supported)
+    assert mistake not in ids(Evidence([innocent.splitlines()]).supported)
+
+
+def test_any_data_set_from_a_file_can_be_loaded_wrongly():
+    def concerning(name):
+        return {each.id for each in MISTAKES if each.concerns(load(name))}
+
+    assert {"header_row", "label_in_features"} <= concerning(str(students.DATA / "wine.csv"))
+    assert concerning("wine") - concerning("iris") == {"first_features_only"}
+    assert "header_row" not in concerning("wine")
 
 
 def test_a_mistake_may_touch_one_data_set():
@@ -129,7 +228,7 @@ def test_the_code_settles_a_tie():
     ("mistake", "line"),
     [
         ("integer_dtype", "X = np.genfromtxt(name, delimiter=',', dtype='int')"),
-        ("integer_dtype", "X = [[int(v) for v in row] for row in raw]"),
+        ("features_truncated", "X = [[int(v) for v in row] for row in raw]"),
         ("header_row", "frame = pd.read_csv(name)"),
         ("header_row", "raw = raw[1:]"),
         ("last_feature_dropped", "X = raw[:, 0:33]"),
@@ -142,8 +241,8 @@ def test_the_code_settles_a_tie():
 )
 def test_code_that_could_hold_a_mistake_does_not_contradict_it(mistake, line):
     lines = (LOADING + "def f(): pass").splitlines()
-    assert mistake in ids(Evidence([*lines, f"# {line}"]).contradicted)
-    left = Evidence([*lines, line])
+    assert mistake in ids(Evidence([lines, [f"# {line}"]]).contradicted)
+    left = Evidence([lines, [line]])
     assert mistake in ids(left.supported) or mistake not in ids(left.contradicted)
 
 

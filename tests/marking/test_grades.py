@@ -104,3 +104,20 @@ def test_marks_out_of_range_are_refused(text):
 def test_a_bad_split_is_refused(text):
     with pytest.raises(InputError, match="must be"):
         split(text)
+
+
+@pytest.mark.parametrize(
+    ("false_p", "values", "expected"),
+    [
+        (RIGHT[2:], {}, 100),  # the conformal predictor's 35 beat 3-NN's 20 in any case
+        ((RIGHT[2], "0.5000"), {}, None),  # 17.5 do not
+        (RIGHT[2:], {Key("number", "iris_false_p"): "no marks"}, None),
+    ],
+)
+def test_an_unclear_alternative_withholds_only_a_mark_that_it_could_change(
+    false_p, values, expected
+):
+    marked = student("both", (*RIGHT[:2], *false_p, ["0.0263", "0.0526"], ["0.1364", "0.1591"]))
+    assert [number.k for number in marked.having("unclear")] == [3, 3]
+    assert grade(marked, values).mark == expected
+    assert values or marked.suggested_mark == expected

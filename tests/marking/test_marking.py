@@ -14,7 +14,7 @@ import pytest
 from nntui import datasets
 from nntui.assignment.setups import Setup, Stated
 from nntui.diagnosis.claims import parse_claim
-from nntui.diagnosis.mistakes import MISTAKES, NO_MISTAKES, ids
+from nntui.diagnosis.mistakes import NO_MISTAKES, ids
 from nntui.diagnosis.working import EXACT, Working, possible_predictions
 from nntui.marking import entries, sources
 from nntui.marking.feedback import feedback, feedback_lines
@@ -75,16 +75,6 @@ def test_with_no_mistake_the_working_is_the_engines(name, setup):
     assert working.false_p(NO_MISTAKES).share == right.final.false_p_value
     for k in (1, 3):
         assert working.errors(NO_MISTAKES, k).share == right.errors_with(k)
-
-
-@pytest.mark.parametrize("mistake", MISTAKES, ids=lambda mistake: mistake.id)
-def test_each_mistake_is_named_where_it_shows(mistake):
-    for seed in BIRTHDAYS[::37]:
-        result = marked(four_numbers(seed, [mistake.id]) | STATED)
-        if result.having("wrong"):
-            break
-    assert [mistake.id] in map(ids, result.explanations)
-    assert "consistent with" in told(result)
 
 
 @pytest.mark.parametrize("style", students.DISTANCES)

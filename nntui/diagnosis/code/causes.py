@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from nntui.diagnosis.catalogue.mistake import Mistake
 from nntui.diagnosis.code.attempts import Attempt, Fault
 from nntui.diagnosis.code.cases import Case
 from nntui.diagnosis.code.stages import (
@@ -19,9 +20,8 @@ from nntui.diagnosis.code.stages import (
     RowScores,
     Stage,
 )
-from nntui.diagnosis.mistakes import MISTAKES, NO_MISTAKES, Stack, stacks_of
+from nntui.diagnosis.mistakes import ALL_FORMS, NO_MISTAKES, Stack, program_with, stacks_of
 from nntui.diagnosis.search import likeliest_first
-from nntui.diagnosis.working import possible_predictions
 from nntui.engine.arrays import Floats
 from nntui.engine.distances import DISTANCES
 from nntui.engine.measures import MEASURES
@@ -33,6 +33,14 @@ OTHER_SETTINGS: dict[str, Iterable[object]] = {
     "distance": DISTANCES,
     "measure": MEASURES,
     "k": (1, 3, 5),
+}
+# Beside a stage's own rules.
+MORE_RULES = {
+    "distance": ("columns",),
+    "predict": ("columns", "voters", "returned"),
+    "scores": ("columns",),
+    "p_values": ("columns", "ranked_among"),
+    "average_false_p_value": ("below_epsilon",),
 }
 SOME_FEATURES = {
     "the first feature alone": np.s_[:1],
@@ -46,12 +54,14 @@ def _gives(stage: Stage, stack: Stack, each: Attempt) -> bool:
     assert each.got is not None
     stack = frozenset(mistake for mistake in stack if mistake.concerns(each.case.dataset))
     if stage.name == "predict":  # a tie may have gone either way
-        parts = stage.working(each.case).parts(stack)
-        possible = possible_predictions(
-            parts.distances, parts.labels, len(each.case.labels), stage.settings.k
-        )
-        return bool(np.any(possible & (each.got[:, None] == each.case.labels), axis=1).all())
-    answer = stage.answer(each.case, stack)
+        possible = stage.working(each.case).predictable(stack, stage.settings.k)
+        given = each.got[:, None] == each.case.labels
+        return bool((possible & np.c_[given, ~given.any(axis=1)]).any(axis=1).all())
+    if (rules := program_with(stack)).below_epsilon:
+        table, true = each.case.rows, rules.taken_as_true(each.case.dataset, each.case.codes)
+        answer = rules.summands(table)[rules.added(table, true)].sum() / rules.divisor(true)
+    else:
+        answer = stage.answer(each.case, stack)
     infinite = (answer == np.inf) & (each.got >= AS_GOOD_AS_INFINITE)
     return bool((np.isclose(each.got, answer, 10 * CLOSE, CLOSE) | infinite).all())
 
@@ -69,10 +79,16 @@ def _evidence(stage: Stage, attempts: Sequence[Attempt]) -> list[Attempt]:
     return [*failed[:2], *failed[2:][-MOST_COMPARED:], *passed[-MOST_COMPARED:]] if failed else []
 
 
+def _is_tried(mistake: Mistake) -> bool:
+    """`other_job` tells of the Manhattan distance, and of the setting that allows it."""
+    return not mistake.needs_sign and mistake.id != "manhattan_distance"
+
+
 def known_mistakes(stage: Stage, attempts: Sequence[Attempt]) -> Stack:
     """The fewest that give exactly what the function returned."""
     evidence = _evidence(stage, attempts)
-    suspects = frozenset(each for each in MISTAKES if each.rule in stage.rules)
+    rules = *stage.rules, *MORE_RULES.get(stage.name, ())
+    suspects = frozenset(each for each in ALL_FORMS if each.rule in rules and _is_tried(each))
     if stage.measure.name != "ratio":  # their wording is about d/s
         suspects = frozenset(each for each in suspects if each.rule != "operands")
     for size in range(1, DEEPEST_STACK + 1) if evidence else ():

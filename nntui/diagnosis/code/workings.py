@@ -16,7 +16,7 @@ from nntui.diagnosis.code.stages import (
     RowScores,
     Stage,
 )
-from nntui.diagnosis.mistakes import Stack
+from nntui.diagnosis.mistakes import Stack, program_with
 from nntui.engine.conformal.predictions import true_cells
 from nntui.report.blocks import Block, Paragraph, Table
 from nntui.text import brief, counted, listing
@@ -25,7 +25,9 @@ Steps = tuple[list[Block], str]  # the right working, and where the function par
 MOST_ROWS_LISTED = 15
 # The step of the working at which each rule of a `Program` first shows.
 STEPS = {
-    "distances": "the distances",
+    **dict.fromkeys(("columns", "distances", "from_test"), "the distances"),
+    "voters": "choosing the neighbours",
+    "returned": "turning the vote into a label",
     "postulated": "the choice of labels to suppose",
     **dict.fromkeys(("usable", "own_distance", "scored_as"), "finding d and s"),
     **dict.fromkeys(
@@ -33,10 +35,12 @@ STEPS = {
         "the training samples' d and s, once the test sample has joined",
     ),
     **dict.fromkeys(("operands", "edge_cases"), "turning d and s into a score"),
-    **dict.fromkeys(("counts_ties", "counts_itself"), "counting the scores"),
+    "ranked_among": "which scores the test sample's is compared with",
+    **dict.fromkeys(("counts_ties", "counts_higher", "counts_itself"), "counting the scores"),
     "total": "dividing the rank",
     "true_columns": "finding each true label's column",
     "average": "which p-values are added, and what divides their sum",
+    "below_epsilon": "what is added for each p-value",
 }
 
 
@@ -183,7 +187,7 @@ def _p_values(stage: PValues, found: Attempt, stack: Stack) -> Steps:
                 counts,
             ]
         )
-    if stack:
+    if stack and not program_with(stack).ranked_among:
         mistaken = stage.working(case).scoring(stack, column)
         theirs = np.append(mistaken.training[sample], mistaken.score[sample])
         if not np.allclose(theirs, scores):

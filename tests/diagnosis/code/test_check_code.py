@@ -75,6 +75,47 @@ def test_a_label_used_as_an_index_is_named():
     assert result.mistakes == ["label_as_index"]
 
 
+def nearest(choose, width=None):
+    def predict(X_train, y_train, X_test):
+        gaps = np.linalg.norm((X_test[:, None] - X_train)[..., :width], axis=2)
+        return np.array([choose(y_train[np.argsort(row)]) for row in gaps])
+
+    return predict
+
+
+def among_test_scores(X_train, y_train, X_test):
+    gaps, columns = np.linalg.norm(X_test[:, None] - X_train, axis=2), []
+    for own in (y_train == label for label in np.unique(y_train)):
+        with np.errstate(all="ignore"):
+            scores = np.nan_to_num(gaps[:, ~own].min(1) / gaps[:, own].min(1))
+        columns.append([np.mean(scores <= score) for score in scores])
+    return np.transpose(columns)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "function", "stage", "settings"),
+    [
+        ("nearest_skipped", nearest(lambda labels: labels[1]), "predict", {}),
+        ("farthest_neighbours", nearest(lambda labels: labels[-1]), "predict", {}),
+        ("kth_neighbour_only", nearest(lambda labels: labels[2]), "predict", {"k": 3}),
+        ("largest_label_wins", nearest(lambda labels: max(labels[:3])), "predict", {"k": 3}),
+        ("first_features_only", nearest(lambda labels: labels[0], 4), "predict", {}),
+        ("first_features_only", lambda a, b: np.linalg.norm((a - b)[:4]), "distance", {}),
+        ("ranked_among_test_set", among_test_scores, "p_values", {}),
+        (
+            "share_below_epsilon",
+            lambda P, y, labels: np.mean(P < 0.05),
+            "average_false_p_value",
+            {},
+        ),
+    ],
+)
+def test_mistakes_are_named_at_each_stage(mistake, function, stage, settings):
+    result = check_code(function, stage, **settings)
+    assert result.mistakes == [mistake]
+    assert "The first step that differs" in str(result)
+
+
 def test_the_labels_may_be_taken_as_a_list():
     def average(P, y_test, labels):
         true = sum(row[labels.index(label)] for row, label in zip(P, y_test, strict=True))

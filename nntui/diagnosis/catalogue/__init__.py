@@ -1,0 +1,1 @@
+"""The known mistakes, by the step of the assignment that they spoil."""
