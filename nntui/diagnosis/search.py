@@ -19,7 +19,8 @@ DEEPEST = 5  # the most mistakes seen in one real solution
 DEEPEST_IF_ROUNDED, DEEPEST_ON_GUESS, DEEPEST_IN_PART = 3, 2, 2
 # The highest chance of a match by luck that allows confidence. Stacks of three or more are rare
 # among students, and several parts of the numbers are tried, so both need more evidence.
-UNLIKELY, UNLIKELY_FOR_ONE_NUMBER, VERY_UNLIKELY = 0.04, 0.03, 0.01
+UNLIKELY, VERY_UNLIKELY = 0.04, 0.01
+UNLIKELY_FOR_ONE_NUMBER, UNLIKELY_FOR_ONE_ROUNDED = 0.03, 0.02
 UNLIKELY_IF_SHOWN = 0.15  # counting only the mistakes that the code shows signs of
 WORTH_A_LOOK = 0.2  # a partial explanation that luck gives more often is left out
 # By the length of the stack: the mistakes tried on rounded numbers, besides those the code shows.
@@ -115,7 +116,8 @@ def _explain_all(plain: Hypothesis, guesses: list[Hypothesis]) -> Diagnosis | No
     if any(number.k for number in plain.claims) and not any(number.k for number in plain.wrong):
         guesses = [*filter(_is_old_iris, guesses)]
     guesses = [guess for guess in guesses if _could_help(guess, plain)]
-    unlikely = UNLIKELY if len(plain.wrong) > 1 else UNLIKELY_FOR_ONE_NUMBER
+    for_one = UNLIKELY_FOR_ONE_NUMBER if plain.is_unrounded else UNLIKELY_FOR_ONE_ROUNDED
+    unlikely = UNLIKELY if len(plain.wrong) > 1 else for_one
     for hypothesis, most, among in _searches(plain, guesses):
         if stacks := _fitting(hypothesis, most, among):
             assumed = most + (hypothesis is not plain)
