@@ -9,7 +9,8 @@ from nntui.assignment.quantities import Quantity
 from nntui.assignment.setups import Stated
 from nntui.diagnosis.claims import Claim
 from nntui.diagnosis.mistakes import NO_MISTAKES
-from nntui.diagnosis.working import Span, Working
+from nntui.diagnosis.program import Span
+from nntui.diagnosis.working import Working
 from nntui.engine.splits import Split
 from nntui.marking.notebook.attempts import sign_of
 from nntui.marking.notebook.choice import MOST_COMPARED, is_further_k, is_main, rate_of
