@@ -10,6 +10,7 @@ import click
 
 from nntui import datasets
 from nntui.cli import output
+from nntui.cli.data_files import data_files
 from nntui.datasets import Dataset
 from nntui.datasets.read_options import DECIMAL_MARKS, DETECT, SEPARATORS, FileProblems, ReadOptions
 from nntui.errors import InputError
@@ -146,7 +147,7 @@ def start(method: Method, /, **given: Any) -> None:
     sources = list(dict.fromkeys(given["dataset"] or method.datasets))
     _check_second_files(method, given)
     others = [given[name] for name in (*SECOND_FILES, "assignment") if given.get(name)]
-    others += [each for name in method.datasets for each in method.load(name).arguments[1:2]]
+    others += data_files(map(method.load, method.datasets))
     output.protect_inputs(given["output"], map(Path, [*sources, *others]))
     if not given["report"]:
         output.require_terminal("use --report to print the results instead")
