@@ -35,11 +35,11 @@ def sorted_scores_chart(
     series = [bars(slice(rank, None, stride), "faint", f"{total - rank:,} higher" * bool(rank))]
     if rank:
         series += [
-            bars(slice(0, rank - 1, stride), "accent", f"{rank - 1:,} no higher"),
+            bars(slice(0, rank - 1, stride), "accent", f"{rank - 1:,} others no higher"),
             bars(slice(rank - 1, rank), "warning", "◎ itself"),
             Series("text", [rank], heights[rank - 1 : rank], "test", "◎"),
         ]
     is_cut = bool((values - low > top).any())
-    y_label = name + " above the lowest" * bool(low) + ", cut at the top" * is_cut
+    y_label = name + " above the lowest" * bool(low) + " (the tallest are shortened)" * is_cut
     x_label = "← strange   rank   typical →"
     return Chart("", x_label, y_label, series, (0.4, total + 0.6), (0, top), whole_x=True)

@@ -21,7 +21,7 @@ SECRETS = [
     "0.097",
     "0.053",
     "{versicolor, virginica}",
-    "the vote was wrong",
+    "the guess was wrong",
 ]
 
 

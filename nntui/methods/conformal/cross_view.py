@@ -91,7 +91,7 @@ class CrossWalk(Walk):
         stages = [
             Stage("The folds", str(len(folds)), self.folds),
             Stage("Suppose", badge(self.dataset, own.label, 12), self.suppose, True),
-            Stage("Its score", number(first.score), self.first_score, True),
+            Stage("First score", number(first.score), self.first_score, True),
         ]
         for at, fold in enumerate(folds[:shown]):
             found = f"{fold.count} of {fold.total - 1}"
@@ -101,9 +101,9 @@ class CrossWalk(Walk):
     def folds(self) -> Slide:
         count = len(self.postulate.folds)
         sentence = (
-            f"To measure that, split the training samples at random into {count} folds; each in "
-            "turn is set aside (hollow) to compare ◎ with, and the others (solid) are measured "
-            "from."
+            f"To say how sure, split the training samples at random into {count} folds; each in "
+            "turn is set aside (hollow) to compare ◎ with, while only the others (solid) count as "
+            "neighbours, so every sample gets both jobs."
         )
         return Slide(sentence, self.picture(fold=0))
 
@@ -134,7 +134,11 @@ class CrossWalk(Walk):
             (f"{sum_of_counts(own, 60)} + 1 = {own.rank:,}", "strong"),
             f" of the {own.total:,} samples are at least as strange as ◎.",
         )
-        return Slide(sentence, self.share_picture, [Prose(wording.CROSS_VALIDITY)])
+        return Slide(sentence, self.share_picture)
+
+    def prediction_set(self) -> Slide:
+        slide = super().prediction_set()
+        return slide._replace(detail=[Prose(wording.CROSS_VALIDITY)])
 
     def share_picture(self) -> Panel:
         own = self.postulate

@@ -118,9 +118,9 @@ class InductiveWalk(Walk):
     def parts(self) -> Slide:
         proper, calibration, _ = self.view.sizes
         sentence = (
-            f"To measure that, split the training samples at random: {proper:,} solid ones, the "
-            f"training set proper, to measure from, and {calibration:,} hollow ones, the "
-            "calibration set, to compare ◎ with."
+            f"To say how sure, set {calibration:,} training samples aside at random (hollow, the "
+            "calibration set) to compare ◎ with; only the other "
+            f"{proper:,} (solid, the training set proper) will count as anyone's neighbours."
         )
         bar, key = self.view.three_parts(30)
         return Slide(sentence, self.picture(fold=0), [bar, Prose(key)])
@@ -130,7 +130,7 @@ class InductiveWalk(Walk):
             f"The {self.postulate.total - 1:,} calibration scores",
             self.only_label,
             " come from the solid samples in the same way; ◎ plays no part, so they are worked "
-            "out once and never change.",
+            "out once and never change, which is what makes this predictor quick.",
         )
         chart = partial(sorted_scores_chart, self.postulate.among.scores.score)
         return Slide(sentence, lambda: chart_panel(chart()._replace(title="Calibration scores")))

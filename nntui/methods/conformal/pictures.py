@@ -73,13 +73,16 @@ def p_value_bars(view: ConformalStep, with_epsilon: bool, truth: int | None = No
     """Of many labels, those with the largest p-values."""
     p_values, epsilon = view.explanation.p_values, view.run.settings.epsilon
     labels: Sequence[int] = sorted(np.argsort(-p_values, kind="stable")[:MOST_BARS].tolist())
+    kept = view.explanation.prediction_set(epsilon)
     ends, series = (-0.6, len(labels) - 0.4), []
     if with_epsilon:
         series.append(Series("line", ends, [epsilon] * 2, "strong", label=f"ε {brief(epsilon, 6)}"))
     for at, label in enumerate(labels):
         series.append(Series("bars", [at], [p_values[label]], class_role(label), bar_width=0.55))
     for at, label in enumerate(labels):
-        text = number(p_values[label], 3 if len(labels) < 5 else 2) + " true" * (label == truth)
+        text = number(p_values[label], 3 if len(labels) < 5 else 2)
+        if with_epsilon and len(labels) < 5:
+            text += " true" if label == truth else " in" if label in kept else " out"
         series.append(Series("text", [at], [p_values[label]], "strong", text))
     top = min(1.0, 1.2 * max(p_values.max(), epsilon * with_epsilon))
     names = [name_of(view.dataset, label) for label in labels]

@@ -18,12 +18,6 @@ from nntui.views.panel import Grid, Panel, Part, Prose
 from nntui.views.walk import Slide, Stage
 
 LISTED = 6
-MEANINGS = {
-    "ratio": "high when it sits among its own kind",
-    "different": "high when no other kind is near",
-    "same": "high when its own kind is near",
-    "difference": "high when it sits among its own kind",
-}
 
 
 class Walk:
@@ -43,7 +37,7 @@ class Walk:
         others = counted(len(self.dataset.classes) - 1, "more p-value")
         stages = [
             Stage("The sample", f"row {view.row}", self.sample),
-            Stage("The vote", badge(self.dataset, self.predicted), self.vote),
+            Stage("The guess", badge(self.dataset, self.predicted), self.vote),
             *self.ranking(),
             Stage("Its p-value", number(own.p_value), self.p_value, True),
             Stage("Other labels", others, self.other_labels),
@@ -73,16 +67,17 @@ class Walk:
     def sample(self) -> Slide:
         view, count = self.view, len(self.run.training.labels)
         sentence = (
-            f"We must guess the label of ◎ from {count:,} training samples whose labels we know; "
-            "the nearest are drawn around it, each at its true distance."
+            f"◎ is a new sample with {counted(view.plane.width, 'measurement')}, and we must guess "
+            f"its label (its kind) from {count:,} training samples whose labels we know; the "
+            "nearest are drawn around it, each at its true distance."
         )
         values: list[Part] = [*image_lines(view, [view.row], [""], 99)]
-        values = values or [Prose(f"features {vector(self.dataset.features[view.row], 60)}")]
+        values = values or [Prose(vector(self.dataset.features[view.row], 60))]
         return Slide(sentence, self.picture(), values)
 
     def vote(self) -> Slide:
         k, found = self.run.settings.k, self.view.neighbours
-        who = "Its nearest neighbour is" if k == 1 else f"Its {k} nearest neighbours vote for"
+        who = "Its nearest neighbour (solid) is" if k == 1 else f"Its {k} nearest (solid) vote for"
         sentence = line(
             f"{who} ",
             named(self.dataset, self.predicted),
@@ -110,26 +105,26 @@ class Walk:
         measure = self.view.measure
         formula = wording.FORMULAS[measure.name]
         sentence = line(
-            f"The nearest {'' if fold is None else 'solid '}",
+            f"The nearest {'' if fold is None else 'solid '}sample with the same label, ",
             self.label,
-            f" is s = {number(own.same)} away and the nearest of a different label d = "
+            f", is s = {number(own.same)} away and the nearest with a different one d = "
             f"{number(own.different)}, so ◎ scores ",
             (f"{formula} = {number(own.score)}", "strong"),
-            f": a score is {MEANINGS[measure.name]}, and low when it looks strange.",
+            f": high is typical, and low is strange.",
         )
         name = name_of(self.dataset, own.label)
         why = wording.nearness(own, name)
         if own.edge_case:
-            why = "{}: {}".format(*wording.edge_case(own, measure, name))
+            why = "{}: {}".format(*wording.edge_case(own, measure, name, number))
         return Slide(sentence, self.picture(own, rings=True, fold=fold), [Prose(why)])
 
     def rescoring(self) -> Slide:
         own, train = self.postulate, self.run.split.train
         before, after, changed = own.rescoring.before, own.rescoring.after, own.rescoring.changed
-        effect = "◎ is nearer to none of them than their own s or d, so none changes."
+        effect = "◎ joins them, but is no sample's new nearest, so no score changes."
         if len(changed):
             effect = (
-                "◎ joins them and is now the s or the d of some, so "
+                "◎ joins them and is now the nearest of some, so "
                 f"{counted(len(changed), 'score')} (marked) must be worked out again."
             )
         sentence = (
@@ -160,11 +155,12 @@ class Walk:
         own, tau = self.postulate, self.view.explanation.tau
         counted_part = own.rank if tau is None else f"({own.below} + τ × {own.equal})"
         sentence = line(
-            "That share, ",
+            "The rank as a share, ",
             (f"{counted_part}/{own.total} = {number(own.p_value)}", "strong"),
-            ", is the p-value: if ◎ really is ",
+            ", is the p-value: a true ",
             self.label,
-            f", any rank is {self.about}as likely as any other, so one this low or lower turns up "
+            f" is just one more sample drawn like the rest, {self.about}as likely to take any rank "
+            "as any other, so it would rank this low or lower "
             f"{percent(own.p_value, 0 if own.p_value > 0.1 else 1)} of the time.",
         )
         detail = f"{wording.rarity(own.p_value)} This is not the chance that the label is right."
@@ -195,13 +191,14 @@ class Walk:
     def prediction_set(self) -> Slide:
         epsilon = self.run.settings.epsilon
         sentence = line(
-            f"Keep each label whose p-value is above ε = {brief(epsilon, 6)}, which gives ",
+            f"Choose a risk, ε = {brief(epsilon, 6)}, and keep each label whose p-value is above it, ",
             self.view.members(named),
-            f": on average the true label's p-value is that low {self.about or 'at most '}"
-            f"{brief(100 * epsilon)}% of the time, so that is how often such sets miss it.",
+            f": a true label gets p ≤ {brief(epsilon, 6)} only that often, so on average such sets "
+            f"miss it {self.about or 'at most '}{brief(100 * epsilon)}% of the time.",
         )
         meaning = self.view.set_meaning()
-        detail = [Prose(f"{meaning[0].upper()}{meaning[1:]}.")]
+        sizes = "A set may hold one label, several or none."
+        detail = [Prose(f"{meaning[0].upper()}{meaning[1:]}. {sizes}")]
         return Slide(sentence, partial(pictures.p_value_bars, self.view, True), detail)
 
     def truth(self) -> Slide:
@@ -213,14 +210,14 @@ class Walk:
             "◎ is really ",
             named(self.dataset, truth),
             ": ",
-            verdict(right, f"the vote was {'right' if right else 'wrong'}"),
+            verdict(right, f"the guess was {'right' if right else 'wrong'}"),
             ", and ",
             verdict(held, f"the set {'holds' if held else 'misses'} it"),
-            "; the other labels' p-values are false p-values, and the lower their average the "
-            "better.",
+            "; the wrong labels' p-values are called false p-values, and the lower their average "
+            "the better.",
         )
         rows = [
-            ["wrong votes", fraction(so_far.errors)],
+            ["wrong guesses", fraction(so_far.errors)],
             ["sets that missed", fraction(so_far.set_errors)],
             ["average false p", decimal(so_far.false_p_value)],
         ]

@@ -1,6 +1,7 @@
 """Plain sentences about a postulated label and a prediction set."""
 
 import math
+from collections.abc import Callable
 
 from nntui.engine.conformal.explanation import Explanation, Postulate
 from nntui.engine.measures import Measure
@@ -11,15 +12,20 @@ from nntui.text import brief, counted, number
 
 FORMULAS = {"ratio": "d / s", "different": "d", "same": "1 / s", "difference": "d − s"}
 CROSS_VALIDITY = (
-    "The cross predictor's validity is empirical: what is proven is an error rate of about 2ε at "
-    "most."
+    "The cross predictor's sets miss about ε of the time in practice, but what is proven is a "
+    "bound of about 2ε."
 )
 
 
-def edge_case(postulate: Postulate, measure: Measure, name: str) -> tuple[str, str]:
+def edge_case(
+    postulate: Postulate,
+    measure: Measure,
+    name: str,
+    finite: Callable[[float], str] = lambda _: "a",
+) -> tuple[str, str]:
     """The rule that applies where a distance is 0 or ∞, and the reason for it."""
     different, same, score = postulate.different, postulate.same, brief(postulate.score)
-    top, bottom = (brief(d) if d == 0 or math.isinf(d) else "a" for d in (different, same))
+    top, bottom = (brief(d) if d == 0 or math.isinf(d) else finite(d) for d in (different, same))
     rule = FORMULAS[measure.name].replace("d", top).replace("s", bottom).replace(" / ", "/")
     rule = "d = ∞" if measure.name == "different" else f"{rule} = {score}"
     if math.isinf(same) and measure.name != "different":
