@@ -87,9 +87,10 @@ def neighbourhood_chart(
         shape, role = class_look(labels[changed[0]])
         series.append(Series("points", [], [], MARKED + role, shape, "rescored"))
     series.append(Series("points", [], [], "muted", "○", hollow_means))
+    nearest_first = own[around.distances[drawn].argsort(kind="stable")].tolist()
     series += [
         Series("points", [], [], class_role(label), class_shape(label), names[label])
-        for label in np.unique(own[around.distances[drawn] <= radius])[:MOST_CLASSES].tolist()
+        for label in sorted([*dict.fromkeys(nearest_first)][:MOST_CLASSES])
     ]
     title = "True distances from ◎" + f" ({len(drawn):,} of {inside:,})" * (inside > len(drawn))
     limits = (-radius, radius)

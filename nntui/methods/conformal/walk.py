@@ -110,7 +110,7 @@ class Walk:
             f", is s = {number(own.same)} away and the nearest with a different one d = "
             f"{number(own.different)}, so ◎ scores ",
             (f"{formula} = {number(own.score)}", "strong"),
-            f": high is typical, and low is strange.",
+            ": high is typical, and low is strange.",
         )
         name = name_of(self.dataset, own.label)
         why = wording.nearness(own, name)
@@ -191,7 +191,8 @@ class Walk:
     def prediction_set(self) -> Slide:
         epsilon = self.run.settings.epsilon
         sentence = line(
-            f"Choose a risk, ε = {brief(epsilon, 6)}, and keep each label whose p-value is above it, ",
+            f"Choose a risk, ε = {brief(epsilon, 6)}, and keep each label whose p-value is "
+            "above it, ",
             self.view.members(named),
             f": a true label gets p ≤ {brief(epsilon, 6)} only that often, so on average such sets "
             f"miss it {self.about or 'at most '}{brief(100 * epsilon)}% of the time.",
