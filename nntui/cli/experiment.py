@@ -4,7 +4,7 @@ import os
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -19,9 +19,12 @@ from nntui.methods.method import MAIN, Method
 from nntui.methods.request import Request
 from nntui.options import SWITCH, as_text, flag
 from nntui.progress import tracked
-from nntui.report.summary import Layout
+from nntui.report.summary import Layout, write_up
 from nntui.runs import BIRTHDAYS
-from nntui.text import printable, shell_command
+from nntui.text import counted, printable, shell_command
+
+if TYPE_CHECKING:
+    from nntui.views.base import Place
 
 SECOND_FILES = ("labels", "test_dataset", "test_labels")
 
@@ -59,7 +62,7 @@ def parameters(method: Method) -> list[click.Parameter]:
         ),
         *_reading_options(),
         click.Option(
-            ["--sample"], type=int, metavar="N", help="Open the app at this step, from 1."
+            ["--sample"], type=int, metavar="N", help="Open or draw this step, from 1."
         ),
         click.Option(
             ["--focus"], type=int, metavar="N", help="Open it on this label, fold or start, from 1."
@@ -78,6 +81,17 @@ def parameters(method: Method) -> list[click.Parameter]:
         click.Option(["--samples"], is_flag=True, help="Add each sample's result to the report."),
         click.Option(["--plots"], is_flag=True, help="Add the plots to a text or Markdown report."),
         output.output_option,
+        click.Option(
+            ["--figures"],
+            type=output.FILE,
+            metavar="DIR",
+            help="Write each plot into this folder; needs matplotlib, and no terminal.",
+        ),
+        click.Option(
+            ["--figure-format"],
+            type=click.Choice(["svg", "png", "pdf"], case_sensitive=False),
+            help="[default: svg]",
+        ),
     ]
 
 
@@ -142,14 +156,21 @@ def start(method: Method, /, **given: Any) -> None:
     defaults = method.settings
     chosen = {name: given[name] for name in defaults.declared() if given[name] is not None}
     settings = defaults.updated(chosen)
-    layout = Layout(given["format"] or "text", given["samples"], given["plots"])
+    title = f"nntui: {method.title}"
+    layout = Layout(given["format"] or "text", given["samples"], given["plots"], title)
     _check_usage(given, layout, every_seed)
+    if layout.format == "html" and not every_seed:
+        layout = layout._replace(plots=True)
     sources = list(dict.fromkeys(given["dataset"] or method.datasets))
     _check_second_files(method, given)
     others = [given[name] for name in (*SECOND_FILES, "assignment") if given.get(name)]
     others += data_files(map(method.load, method.datasets))
+    if given["figures"]:
+        from nntui.cli import figures
+
+        figures.prepare(given["figures"])
     output.protect_inputs(given["output"], map(Path, [*sources, *others]))
-    if not given["report"]:
+    if not (given["report"] or given["figures"]):
         output.require_terminal("use --report to print the results instead")
     try:
         loaded = _load(method, sources, given)
@@ -163,18 +184,42 @@ def start(method: Method, /, **given: Any) -> None:
     request = Request(method, loaded, settings)
     if loaded[0].typed_points and layout.format == "csv":  # the points are all its results
         layout = layout._replace(samples=True)
-    if given["report"]:
-        if layout.format == "csv":  # it has no place for them
-            output.remark(note for dataset in request.datasets for note in dataset.notes)
-        with output.progress_bar("Working"):
-            text = request.report(layout, BIRTHDAYS if every_seed else None)
-        output.deliver(text, given["output"])
+    if not (given["report"] or given["figures"]):
+        from nntui.ui.app import launch  # Textual is slow to import, and a report never needs it
+
+        launch(request, _place(given), recall_birthday=given["seed"] is None)
         return
-    from nntui.ui.app import launch  # Textual is slow to import, and a report never needs it
+    if layout.format == "csv" or not given["report"]:  # there is no place for them
+        output.remark(note for dataset in request.datasets for note in dataset.notes)
+    if given["figures"]:
+        _write_figures(request, layout, given)
+        return
+    with output.progress_bar("Working"):
+        text = request.report(layout, BIRTHDAYS if every_seed else None)
+    output.deliver(text, given["output"])
+
+
+def _place(given: dict[str, Any]) -> "Place":
     from nntui.views.base import Place
 
-    place = Place(given["sample"] or 1, given["focus"], given["walk"])
-    launch(request, place, recall_birthday=given["seed"] is None)
+    return Place(given["sample"] or 1, given["focus"], given["walk"])
+
+
+def _write_figures(request: Request, layout: Layout, given: dict[str, Any]) -> None:
+    """With a report, that alone goes to stdout."""
+    from nntui.cli import figures
+
+    with output.progress_bar("Working"):
+        runs = request.runs()
+    folder, format = given["figures"], given["figure_format"] or "svg"
+    paths = figures.write(request.method, runs, _place(given), folder, format)
+    if not given["report"]:
+        output.deliver("".join(f"{printable(str(path))}\n" for path in paths))
+        return
+    output.remark([f"Wrote {counted(len(paths), 'figure')} in {folder}."])
+    with output.progress_bar("Working"):
+        text = write_up(request.method.summary, runs, layout, every_seed=False)
+    output.deliver(text, given["output"])
 
 
 def _load(method: Method, sources: list[str], given: dict[str, Any]) -> tuple[Dataset, ...]:
@@ -253,5 +298,9 @@ def _check_usage(given: dict[str, Any], layout: Layout, every_seed: bool) -> Non
                 raise InputError(f"{flag(name)} shapes a report; add --report")
         if every_seed:
             raise InputError("--seed all makes an answer key; add --report")
+    if given["figure_format"] and not given["figures"]:
+        raise InputError("--figure-format goes with --figures DIR")
+    if given["figures"] and every_seed:
+        raise InputError("--figures needs one seed")
     if layout.plots and (every_seed or layout.format in ("json", "csv")):
-        raise InputError("--plots needs one seed, and the text or markdown format")
+        raise InputError("--plots needs one seed, and the text, markdown or html format")

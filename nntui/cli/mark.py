@@ -26,7 +26,7 @@ def _column(name: str, metavar: str, help: str) -> click.Option:
 
 
 def _parameters(assignment: "Assignment") -> list[click.Parameter]:
-    formats = click.Choice([*FORMATS, "html", "gradescope"], case_sensitive=False)
+    formats = click.Choice([*FORMATS, "gradescope"], case_sensitive=False)
     return [
         click.Argument(["paths"], nargs=-1, type=click.Path(path_type=Path), metavar="[PATH]..."),
         output.assignment_option,

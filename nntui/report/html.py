@@ -15,6 +15,19 @@ SIGNS = {"✓": "good", "✗": "bad"}
 CELL = "padding:.2em .7em;white-space:pre;border:0;font-variant-numeric:tabular-nums"
 MONOSPACE = "font-family:var(--jp-code-font-family,monospace),monospace;font-size:.93em"
 PROSE = "max-width:50em;margin:.45em 0;text-align:left"
+PRINT = """@page{margin:16mm}@media print{
+:root{color-scheme:light}
+body{color:#000;background:#fff;margin:0!important;padding:0!important;font-size:10pt}
+h1,[role=heading]{break-after:avoid}
+figure,tr,.short{break-inside:avoid}
+figure>svg{width:49%}
+figure>svg:only-of-type{width:62%}
+div{overflow:visible!important}
+table{font-size:8.5pt!important}
+td,th{white-space:pre-wrap!important;padding:.15em .45em!important}
+p,pre,th,[role=heading],.long{overflow-wrap:anywhere}
+}"""
+SHORT_TABLE, LONG_CELL = 15, 12  # rows that stay on one sheet; characters that stay on one line
 
 
 def as_html(blocks: Sequence[Block]) -> str:
@@ -29,7 +42,8 @@ def as_page(title: str, body: str) -> str:
     return (
         '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width"><meta name="color-scheme" '
-        f'content="light dark"><title>{escape(title)}</title></head>\n<body style="{style}">'
+        f'content="light dark"><title>{escape(title)}</title>\n<style>{PRINT}</style></head>\n'
+        f'<body style="{style}">'
         f'<h1 style="font-size:1.4em">{escape(title)}</h1>\n{body}\n</body></html>\n'
     )
 
@@ -56,15 +70,21 @@ def _table(table: Table) -> str:
     def row(cells: Sequence[str], tag: str, style: str) -> str:
         sides = ("left" if side == "<" else "right" for side in table.align)
         shown = (
-            f'<{tag} style="{CELL};text-align:{side}">{_cell(cell)}</{tag}>'
+            f'<{tag}{_class("long", len(cell) > LONG_CELL)} style="{CELL};text-align:{side}">'
+            f"{_cell(cell)}</{tag}>"
             for cell, side in zip(cells, sides, strict=True)
         )
         return f'<tr style="background:{style}">{"".join(shown)}</tr>'
 
-    head = row(table.header, "th", TINT) if table.header else ""
+    head = f"<thead>{row(table.header, 'th', TINT)}</thead>" if table.header else ""
     body = "".join(row(cells, "td", "none") for cells in table.rows)
     style = "border-collapse:collapse;margin:.6em 0;font-size:inherit;table-layout:auto"
-    return f'<div style="overflow-x:auto"><table style="{style}">{head}{body}</table></div>'
+    kind = _class("short", len(table.rows) <= SHORT_TABLE)
+    return f'<div{kind} style="overflow-x:auto"><table style="{style}">{head}{body}</table></div>'
+
+
+def _class(name: str, applies: bool) -> str:
+    return f' class="{name}"' * applies
 
 
 def _element(block: Block) -> str:
@@ -83,4 +103,5 @@ def _element(block: Block) -> str:
         case Figures():
             return _table(block.as_table())
         case Charts(charts, caption):
-            return "".join(map(as_svg, charts)) + _element(Paragraph(caption))
+            content = "".join(map(as_svg, charts)) + _element(Paragraph(caption))
+            return f'<figure style="margin:.6em 0">{content}</figure>'

@@ -1,14 +1,16 @@
-"""A method's results as text, Markdown, JSON or CSV."""
+"""A method's results as text, Markdown, HTML, JSON or CSV."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol, TypeVar, cast
 
 from nntui.progress import tracked
-from nntui.report.blocks import Block, Heading, Page, Paragraph, Table
+from nntui.report.blocks import Block, Charts, Heading, Page, Paragraph, Table
 from nntui.runs import Run
 from nntui.text import brief
 
-FORMATS = ("text", "json", "csv", "markdown")
+FORMATS = ("text", "json", "csv", "markdown", "html")
+MOST_WORKED = 100  # test samples of a data set whose working is written out
+MOST_COLUMNS = 14  # of a table, on paper
 Record = dict[str, object]
 
 
@@ -28,6 +30,7 @@ class Layout(NamedTuple):
     format: str = "text"
     samples: bool = False
     plots: bool = False
+    title: str = "nntui"  # of an HTML page
 
 
 def write_up(summary: Summary[RunOf], runs: list[RunOf], layout: Layout, every_seed: bool) -> str:
@@ -41,6 +44,10 @@ def write_up(summary: Summary[RunOf], runs: list[RunOf], layout: Layout, every_s
             Heading(f"Samples: {run.dataset.name}, seed {run.settings.seed}"),
             table_of(_sample_rows(summary, run)),
         ]
+    if layout.format == "html":
+        from nntui.report.html import as_html, as_page
+
+        return as_page(layout.title, as_html([part for each in blocks for part in _narrow(each)]))
     return as_document(blocks, layout.format)
 
 
@@ -58,11 +65,30 @@ def table_of(records: Sequence[Record]) -> Table:
     return Table(header, [[cell(record[key]) for key in header] for record in records], 0)
 
 
+def left_out(page: Page) -> str:
+    return f"{page.title}: left out, since it is slow on data this large."
+
+
+def _narrow(block: Block) -> list[Block]:
+    """A table too wide for paper becomes several, which all start with its first column."""
+    if not isinstance(block, Table) or len(block.header) <= MOST_COLUMNS:
+        return [block]
+
+    def part(first: int) -> Table:
+        rows = [block.header, *block.rows]
+        header, *rows = ([row[0], *row[first : first + MOST_COLUMNS - 1]] for row in rows)
+        return Table(header, rows, block.text_columns if first == 1 else min(block.text_columns, 1))
+
+    return [part(first) for first in range(1, len(block.header), MOST_COLUMNS - 1)]
+
+
 def _pages(pages: list[Page], layout: Layout) -> list[Block]:
     def build(page: Page) -> list[Block]:
         if not page.in_report:
-            return [Paragraph(f"{page.title}: left out, since it is slow on data this large.")]
-        return page.build()
+            return [Paragraph(left_out(page))]
+        blocks = page.build()
+        is_bare = layout.format == "html" and blocks and isinstance(blocks[0], Charts)
+        return [Heading(page.title), *blocks] if is_bare else blocks
 
     wanted = [page for page in pages if layout.plots or not page.plots]
     return [block for blocks in tracked(build, wanted) for block in blocks]
