@@ -61,9 +61,7 @@ def parameters(method: Method) -> list[click.Parameter]:
             "For the conformal predictor and knn.",
         ),
         *_reading_options(),
-        click.Option(
-            ["--sample"], type=int, metavar="N", help="Open or draw this step, from 1."
-        ),
+        click.Option(["--sample"], type=int, metavar="N", help="Open or draw this step, from 1."),
         click.Option(
             ["--focus"], type=int, metavar="N", help="Open it on this label, fold or start, from 1."
         ),

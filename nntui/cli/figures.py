@@ -80,7 +80,9 @@ def _stepper_charts(method: Method, run: Run, place: Place) -> Iterator[Named]:
     if view.has_neighbourhood:
         view.centred = False
         panels[f"{name}-features"] = view.panel("plot")
-    return ((name, panel.chart) for name, panel in panels.items() if panel.chart)
+    for name, panel in panels.items():
+        if panel.chart and not panel.chart.is_empty:
+            yield name, panel.chart
 
 
 def _page_charts(page: Page) -> list[Named]:

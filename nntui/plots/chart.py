@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 # Classes differ in shape as well as in colour. 12 shapes and 7 colours give 84 distinct pairs.
@@ -67,3 +68,7 @@ class Chart(NamedTuple):
     # Series that run right across the plot, given the limits that it is drawn with.
     backdrop: Callable[[Limits, Limits], Sequence[Series]] | None = None
     x_names: Sequence[str] = ()  # shown at 0, 1, 2, … in place of numbers
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(np.size(each.x) for each in self.series)

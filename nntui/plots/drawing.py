@@ -44,13 +44,17 @@ def drawing_of(chart: Chart, size: Size) -> Drawing:
     around: list[Ink] = [Words(middle, 1.2 * font, title, 1.1 * font, "strong", bold=True)]
     if not chart.bare:
         around += _axes(chart, plot, y_ticks, width)
-    legend = _legend_lines(chart.series, font, width - 2 * font)
+    backdrop = chart.backdrop(plot.across, plot.up) if chart.backdrop else ()
+    named = {each.label for each in chart.series}  # a wider plot may show more of the backdrop
+    keyed = [*(each for each in backdrop if each.label not in named), *chart.series]
+    legend = _legend_lines(keyed, font, width - 2 * font)
     for at, entries in enumerate(legend):
         around += _legend_line(entries, middle, bottom + under + (0.7 + 1.6 * at) * font, size)
-    backdrop = chart.backdrop(plot.across, plot.up) if chart.backdrop else ()
     inside = [*strokes([*backdrop, *chart.series], plot)]
     around = [each for each in around if not isinstance(each, Words) or each.text]
-    return Drawing(width, round(bottom + under + 1.6 * font * len(legend)), plot.box, inside, around)
+    return Drawing(
+        width, round(bottom + under + 1.6 * font * len(legend)), plot.box, inside, around
+    )
 
 
 def _plot(chart: Chart, box: Box, font: float) -> Plot:
@@ -58,7 +62,9 @@ def _plot(chart: Chart, box: Box, font: float) -> Plot:
     kinds = {each.kind for each in chart.series}
     across, up = chart_limits(chart)
     side = 0 if chart.bare else 0.8 * font
-    below, above = (0, font * (1.5 if "text" in kinds else 0.4)) if "bars" in kinds else (side, side)
+    below, above = (
+        (0, font * (1.5 if "text" in kinds else 0.4)) if "bars" in kinds else (side, side)
+    )
     wide, high = box.right - box.left - 2 * side, box.bottom - box.top - below - above
     units = np.array([(across[1] - across[0]) / wide, (up[1] - up[0]) / high])
     x_unit, y_unit = [units.max()] * 2 if chart.one_scale and not chart.flat else units

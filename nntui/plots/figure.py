@@ -45,7 +45,7 @@ def as_figure(chart: Chart, format: str) -> bytes:
         left, top, right, bottom = drawing.box
         box = TransformedBbox(Bbox.from_extents(left, bottom, right, top), transform)
         for at, ink in enumerate([*drawing.inside, *drawing.around]):
-            clip = box if at < len(drawing.inside) else None
+            clip = box if at < len(drawing.inside) and not isinstance(ink, Words) else None
             figure.add_artist(_artist(ink)).set(transform=transform, zorder=at, clip_box=clip)
         figure.savefig(file, format=format, dpi=DOTS, metadata=UNDATED[format])
     return file.getvalue()

@@ -17,8 +17,9 @@ class Box(NamedTuple):
     right: float
     bottom: float
 
-    def holds(self, places: Floats) -> Bools:
-        return np.asarray(((places >= self[:2]) & (places <= self[2:])).all(axis=-1))
+    def holds(self, places: Floats, margin: float = 0) -> Bools:
+        inside = (places - margin >= self[:2]) & (places + margin <= self[2:])
+        return np.asarray(inside.all(axis=-1))
 
 
 class Path(NamedTuple):

@@ -34,24 +34,27 @@ SOLID: dict[str, Floats | None] = {
     **dict.fromkeys("×✗", _cross(0.25, 45)),
 }
 FILLED = {chr(hollow): chr(solid) for solid, hollow in HOLLOW.items()}
-DISC = 2.2  # the radius of ◎, a halo or a letter's disc, as a multiple of a sample's
+HALO = 2.2  # its radius, as a multiple of a sample's
 
 
 def markers(glyph: str, role: str, places: Floats, radius: float) -> list[Ink]:
     """A glyph that is no shape is written, on a disc where the terminal reverses its colours."""
     glyph = glyph or "●"
-    halo = [Markers(places, None, DISC * radius, "warning", opacity=0.3)] * role.startswith(MARKED)
+    halo = [Markers(places, None, HALO * radius, "warning", opacity=0.3)] * role.startswith(MARKED)
     if glyph == "◎":
         rings = (1.7, 0.8)
         return [Markers(places, None, each * radius, role, 0.4 * radius) for each in rings]
     if (solid := FILLED.get(glyph, glyph)) in SOLID:
         radius *= 0.55 if glyph == "·" else 1
-        return [*halo, Markers(places, SOLID[solid], radius, role, 0.35 * radius * (glyph != solid))]
+        return [
+            *halo,
+            Markers(places, SOLID[solid], radius, role, 0.35 * radius * (glyph != solid)),
+        ]
     on_disc = role.startswith("on_") or role in ("test", "highlight", "selected")
     role = "muted" if role == "test" else role  # white must show on it, also on a dark page
-    disc = [Markers(places, None, 1.8 * radius, role)] * on_disc
+    disc = [Markers(places, None, 2.1 * radius, PAPER), Markers(places, None, 1.8 * radius, role)]
     letters = (
         Words(x, y, glyph, 2.6 * radius, PAPER if on_disc else role, bold=on_disc)
         for x, y in places.tolist()
     )
-    return [*disc, *letters]
+    return [*disc * on_disc, *letters]

@@ -90,8 +90,9 @@ def _places(series: Series, plot: Plot) -> Floats:
     if series.kind == "band":  # along one edge, and back along the other
         x, y = np.concatenate([x, x[::-1]]), np.concatenate([y[0], y[1][::-1]])
     places = plot.places(x, y)
-    is_point = series.kind in ("points", "cells", "marks", "text")
-    return places[plot.box.holds(places) if is_point else ~np.isnan(places).any(axis=1)]
+    if series.kind in ("points", "cells", "marks"):  # none is cut in half
+        return places[plot.box.holds(places, 0.35 * plot.font)]
+    return places[plot.box.holds(places) if series.kind == "text" else np.isfinite(places).all(1)]
 
 
 def _thinned(clouds: list[Floats]) -> list[Floats]:

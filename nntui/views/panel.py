@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, cast
 
-import numpy as np
 from rich.text import Text
 
 from nntui.plots.chart import Chart, Series
@@ -111,7 +110,7 @@ def _grid_lines(grid: Grid, width: int) -> list[Text]:
 
 def _chart_lines(chart: Chart, width: int, height: int) -> list[Text]:
     """A short panel puts both axis labels on one line, to leave room for the canvas."""
-    if not any(np.size(each.x) for each in chart.series):
+    if chart.is_empty:
         return [line(("Nothing to plot yet.", "muted"))]
     if height >= TALL_CHART or chart.bare:
         return _drawn(chart, width, height)

@@ -14,8 +14,8 @@ from nntui.course.turn import Turn
 from nntui.errors import InputError
 from nntui.text import counted, printable
 from nntui.ui.keys import Hint
-from nntui.ui.screens.base import BaseScreen
 from nntui.ui.screens.explorer import Explorer
+from nntui.ui.screens.pictures import PictureScreen
 from nntui.ui.widgets.answer import Answer
 from nntui.ui.widgets.panel import PanelView
 from nntui.views.lines import line
@@ -25,7 +25,7 @@ DONE, HERE, TO_DO = ("●", "good"), ("◉", "key"), ("○", "muted")
 NARROW_PANELS = {"plot", "table", "trend", "predictions"}
 
 
-class Player(BaseScreen):
+class Player(PictureScreen):
     AUTO_FOCUS = ""
     BINDINGS = [
         Binding("enter", "answer", "Answer, or go on"),

@@ -3,10 +3,10 @@
 from textual.binding import Binding
 from textual.timer import Timer
 
-from nntui.ui.screens.base import BaseScreen
+from nntui.ui.screens.pictures import PictureScreen
 
 
-class Playing(BaseScreen):
+class Playing(PictureScreen):
     BINDINGS = [
         Binding("right", "step(1)", "Next step"),
         Binding("left", "step(-1)", "Previous step"),

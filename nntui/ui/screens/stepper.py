@@ -13,6 +13,7 @@ from nntui.ui.keys import Hint
 from nntui.ui.screens.dialogs import Question
 from nntui.ui.screens.playing import Playing
 from nntui.ui.widgets.board import Board
+from nntui.ui.widgets.panel import PanelView
 from nntui.views.base import SLOTS, View, next_after, title_of
 from nntui.views.layout import Box, arrange
 from nntui.views.lines import clickable, counter, line
@@ -107,6 +108,9 @@ class Stepper(Playing):
             board.show(arrange(lines, width, height, view.text_width, self.swapped), panel)
         place = clickable(line(f"{view.unit} {view.position + 1:,} of {view.count:,}"), "go_to")
         self.set_title(title_of(view), line((self.playing, "accent"), counter(place)))
+
+    def pictured(self) -> list[PanelView]:
+        return [self.panel(self.enlarged or "plot")]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Until the first run is ready there is nothing to step through."""

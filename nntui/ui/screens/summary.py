@@ -10,11 +10,11 @@ from textual.widgets import Tab, Tabs
 
 from nntui.report.blocks import Block, Page, Paragraph
 from nntui.ui.keys import Hint
-from nntui.ui.screens.base import BaseScreen
+from nntui.ui.screens.pictures import PictureScreen
 from nntui.ui.widgets.blocks import block_widgets
 
 
-class SummaryScreen(BaseScreen):
+class SummaryScreen(PictureScreen):
     BINDINGS = [
         Binding("right,tab", "turn(1)", "Next page", priority=True),
         Binding("left,shift+tab", "turn(-1)", "Previous page", priority=True),
