@@ -3,6 +3,7 @@
 import io
 import warnings
 from functools import cache
+from typing import Any
 
 import matplotlib.style
 import numpy as np
@@ -21,7 +22,7 @@ from nntui.plots.ink import Ink, Markers, Words, legible
 
 INCHES, DOTS = 10, 192  # a PNG is 1920 pixels wide
 POINTS = 72 * INCHES / SLIDE.width  # to a unit of the drawing
-ANCHORS = {"start": "left", "middle": "center", "end": "right"}
+ANCHORS: dict[str, Any] = {"start": "left", "middle": "center", "end": "right"}
 UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
 # For scripts that matplotlib's own font lacks, on Windows, macOS and Linux.
 OTHER_FONTS = ("Microsoft YaHei", "Malgun Gothic", "Arial Unicode MS", "Noto Sans CJK JP")

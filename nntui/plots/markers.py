@@ -9,7 +9,7 @@ from nntui.plots.ink import PAPER, Ink, Markers, Words
 
 def _regular(corners: int, first: float, radius: float) -> Floats:
     angles = np.radians(first + 360 * np.arange(corners) / corners)
-    return radius * np.column_stack([np.cos(angles), -np.sin(angles)])
+    return np.column_stack([radius * np.cos(angles), -radius * np.sin(angles)])
 
 
 def _turned(outline: Floats, degrees: float) -> Floats:

@@ -115,7 +115,7 @@ def _simplified(places: Floats) -> Floats:
         return places
     stretches = np.array_split(np.arange(len(places)), MOST_CORNERS // 2)
     extremes = [at[pick(places[at, 1])] for at in stretches for pick in (np.argmin, np.argmax)]
-    return places[np.unique([0, *extremes, len(places) - 1])]
+    return np.asarray(places[np.unique([0, *extremes, len(places) - 1])])
 
 
 def _bars(bar_width: float, tops: Floats, plot: Plot) -> list[Floats]:

@@ -42,6 +42,7 @@ def _content(drawing: Drawing, paint: Callable[[str], Paint]) -> str:
     left, top, right, bottom = drawing.box
     x, y, width, height = map(_number, (left, top, right - left, bottom - top))
     box = f'x="{x}" y="{y}" width="{width}" height="{height}" viewBox="{x} {y} {width} {height}"'
+    box += f' style="width:{width}px;height:{height}px;max-width:none"'  # Jupyter has its own
     inside, around = (
         "".join(_element(each, *paint(each.role)) for each in part)
         for part in (drawing.inside, drawing.around)

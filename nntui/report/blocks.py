@@ -10,6 +10,7 @@ from nntui.text import number
 
 class Heading(NamedTuple):
     text: str
+    minor: bool = False  # under another heading
 
 
 class Paragraph(NamedTuple):

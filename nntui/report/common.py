@@ -11,6 +11,7 @@ from nntui.plots.chart import Chart, Series
 from nntui.progress import tracked
 from nntui.report.blocks import Block, Heading, Page, Paragraph, Table
 from nntui.runs import Run
+from nntui.text import shortened
 
 RunOf = TypeVar("RunOf", bound=Run)
 
@@ -34,6 +35,22 @@ def sample_records(
         {"row": row, "label": classes[labels[row]], "predicted": classes[guess]}
         for row, guess in zip(rows, predicted, strict=True)
     ]
+
+
+def sample_heading(run: Run, at: int, row: int) -> Heading:
+    """Numbered as for --sample."""
+    return Heading(f"{run.dataset.name}: test sample {at + 1}, row {row}")
+
+
+def vote_sentence(run: Run, row: int, k: int, predicted: int) -> str:
+    names = run.dataset.class_names
+    text = f"{k}-NN predicts {shortened(names[predicted])}"
+    if run.dataset.typed_points:
+        return f"{text}."
+    truth = run.dataset.labels[row]
+    return f"{text}, " + (
+        "rightly." if truth == predicted else f"but it is {shortened(names[truth])}."
+    )
 
 
 def seed_table(runs: Sequence[RunOf], results: Callable[[RunOf], dict[str, str]]) -> list[Block]:

@@ -89,9 +89,10 @@ def _class(name: str, applies: bool) -> str:
 
 def _element(block: Block) -> str:
     match block:
-        case Heading(text):
-            style = "margin:.9em 0 .3em;font-size:1.1em;font-weight:600"
-            return f'<div role="heading" aria-level="4" style="{style}">{_marked(text)}</div>'
+        case Heading(text, minor):
+            size = ".9em 0 .3em;font-size:1em" if minor else "1.2em 0 .3em;font-size:1.15em"
+            style, level = f"margin:{size};font-weight:600", 4 + minor
+            return f'<div role="heading" aria-level="{level}" style="{style}">{_marked(text)}</div>'
         case Paragraph(text, warning):
             rule = f";padding-left:.7em;border-left:3px solid {on_any_background('warning')[0]}"
             return f'<p style="{PROSE}{rule * warning}">{_marked(text)}</p>'

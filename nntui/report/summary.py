@@ -1,7 +1,7 @@
 """A method's results as text, Markdown, HTML, JSON or CSV."""
 
-from collections.abc import Sequence
-from typing import NamedTuple, Protocol, TypeVar, cast
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, Protocol, TypeVar, cast, runtime_checkable
 
 from nntui.progress import tracked
 from nntui.report.blocks import Block, Charts, Heading, Page, Paragraph, Table
@@ -26,6 +26,13 @@ class Summary(Protocol[RunOf]):
     def every_seed(self, runs: Sequence[RunOf]) -> list[Block]: ...
 
 
+@runtime_checkable
+class ShowsWorking(Protocol):
+    """A `report.py` may also give each test sample's working, one sample at a time."""
+
+    def working(self, run: Any, with_pictures: bool) -> Iterator[list[Block]]: ...
+
+
 class Layout(NamedTuple):
     format: str = "text"
     samples: bool = False
@@ -44,6 +51,8 @@ def write_up(summary: Summary[RunOf], runs: list[RunOf], layout: Layout, every_s
             Heading(f"Samples: {run.dataset.name}, seed {run.settings.seed}"),
             table_of(_sample_rows(summary, run)),
         ]
+    if layout.samples and layout.format in ("html", "markdown") and not every_seed:
+        blocks += [block for run in runs for block in _working(summary, run, layout)]
     if layout.format == "html":
         from nntui.report.html import as_html, as_page
 
@@ -65,6 +74,19 @@ def table_of(records: Sequence[Record]) -> Table:
     return Table(header, [[cell(record[key]) for key in header] for record in records], 0)
 
 
+def _working(summary: Summary[RunOf], run: RunOf, layout: Layout) -> list[Block]:
+    if not isinstance(summary, ShowsWorking):
+        return []
+    samples = summary.working(run, with_pictures=layout.format == "html")
+    worked = tracked(lambda _: next(samples, []), range(MOST_WORKED))
+    limit = f"Only the first {MOST_WORKED} test samples are here. --sample N opens any in the app."
+    return [
+        Heading(f"Working: {run.dataset.name}, seed {run.settings.seed}"),
+        *[Paragraph(limit)] * bool(next(samples, None)),
+        *(block for blocks in worked for block in blocks),
+    ]
+
+
 def left_out(page: Page) -> str:
     return f"{page.title}: left out, since it is slow on data this large."
 
@@ -75,8 +97,8 @@ def _narrow(block: Block) -> list[Block]:
         return [block]
 
     def part(first: int) -> Table:
-        rows = [block.header, *block.rows]
-        header, *rows = ([row[0], *row[first : first + MOST_COLUMNS - 1]] for row in rows)
+        whole = [block.header, *block.rows]
+        header, *rows = ([row[0], *row[first : first + MOST_COLUMNS - 1]] for row in whole)
         return Table(header, rows, block.text_columns if first == 1 else min(block.text_columns, 1))
 
     return [part(first) for first in range(1, len(block.header), MOST_COLUMNS - 1)]

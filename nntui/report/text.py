@@ -61,8 +61,8 @@ def _escaped(text: str) -> str:
 
 def _markdown_lines(block: Block) -> Iterator[str]:
     match block:
-        case Heading(text):
-            yield f"## {_escaped(text)}"
+        case Heading(text, minor):
+            yield f"##{'#' * minor} {_escaped(text)}"
         case Paragraph(text, warning):
             yield f"> **{_escaped(text)}**" if warning else _escaped(text)
         case Code(text):

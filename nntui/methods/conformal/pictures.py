@@ -7,6 +7,7 @@ import numpy as np
 
 from nntui.engine.conformal.explanation import Postulate
 from nntui.methods.conformal.step import ConformalStep
+from nntui.methods.conformal.working import MOST_MARKED
 from nntui.methods.shared.neighbourhood import (
     neighbourhood_panel,
     short_names,
@@ -20,7 +21,7 @@ from nntui.text import brief, number
 from nntui.views.lines import name_of
 from nntui.views.panel import Panel, chart_panel
 
-MOST_MARKED, MOST_BARS = 60, 12
+MOST_BARS = 12
 
 
 def neighbourhood(

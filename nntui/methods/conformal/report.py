@@ -1,6 +1,6 @@
 """The summary of the assignment: its four numbers, and the pages that back them up."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from nntui.engine.shares import Share
@@ -70,6 +70,12 @@ def samples(run: ConformalRun) -> list[Record]:
     records = sample_records(run, run.split.test.tolist(), run.predicted.tolist())
     p_values = run.predictions.p_values.tolist()
     return [record | {"p_values": row} for record, row in zip(records, p_values, strict=True)]
+
+
+def working(run: ConformalRun, with_pictures: bool) -> Iterator[list[Block]]:
+    from nntui.methods.conformal.working import sample_blocks
+
+    return (sample_blocks(run, at, with_pictures) for at in range(len(run.split.test)))
 
 
 def pages(runs: Runs) -> list[Page]:

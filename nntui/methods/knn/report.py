@@ -1,6 +1,6 @@
 """The summary of the K-NN trials: each accuracy, their mean, and what scaling changes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -49,6 +49,12 @@ def samples(run: KnnRun) -> list[Record]:
         for epoch, trial in enumerate(run.trials, start=1)
         for record in sample_records(run, trial.split.test.tolist(), trial.predicted.tolist())
     ]
+
+
+def working(run: KnnRun, with_pictures: bool) -> Iterator[list[Block]]:
+    from nntui.methods.knn.working import each_sample
+
+    return each_sample(run)
 
 
 def every_seed(runs: Sequence[KnnRun]) -> list[Block]:
