@@ -74,7 +74,7 @@ def _plot(chart: Chart, box: Box, font: float) -> Plot:
         return float(limits[0] - spare - low * unit), float(limits[1] + spare + high * unit)
 
     across, up = widened(across, x_unit, wide, side, side), widened(up, y_unit, high, below, above)
-    return Plot(box, across, up, font, chart.flat)
+    return Plot(box, across, up, font, chart.flat, chart.bare)
 
 
 def _x_ticks(chart: Chart, plot: Plot) -> dict[float, str]:

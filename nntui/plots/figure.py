@@ -43,10 +43,10 @@ def as_figure(chart: Chart, format: str) -> bytes:
         figure = Figure((INCHES, INCHES * drawing.height / drawing.width), facecolor=WHITE)
         downwards = Affine2D().scale(1 / drawing.width, -1 / drawing.height).translate(0, 1)
         transform = downwards + figure.transFigure
-        left, top, right, bottom = drawing.box
-        box = TransformedBbox(Bbox.from_extents(left, bottom, right, top), transform)
+        corners = np.sort(downwards.transform(np.reshape(drawing.box, (2, 2))), axis=0)
+        box = TransformedBbox(Bbox(corners), figure.transFigure)
         for at, ink in enumerate([*drawing.inside, *drawing.around]):
-            clip = box if at < len(drawing.inside) and not isinstance(ink, Words) else None
+            clip = box if at < len(drawing.inside) else None
             figure.add_artist(_artist(ink)).set(transform=transform, zorder=at, clip_box=clip)
         figure.savefig(file, format=format, dpi=DOTS, metadata=UNDATED[format])
     return file.getvalue()

@@ -12,14 +12,14 @@ def _regular(corners: int, first: float, radius: float) -> Floats:
     return np.column_stack([radius * np.cos(angles), -radius * np.sin(angles)])
 
 
-def _turned(outline: Floats, degrees: float) -> Floats:
+def turned(outline: Floats, degrees: float) -> Floats:
     points = outline @ [1, 1j] * np.exp(1j * np.radians(degrees))
     return np.column_stack([points.real, points.imag])
 
 
 def _cross(half_width: float, degrees: float) -> Floats:
     arm = np.array([[1.2, -half_width], [1.2, half_width], [half_width, half_width]])
-    return np.vstack([_turned(arm, degrees + 90 * quarter) for quarter in range(4)])
+    return np.vstack([turned(arm, degrees + 90 * quarter) for quarter in range(4)])
 
 
 SOLID: dict[str, Floats | None] = {
@@ -51,7 +51,7 @@ def markers(glyph: str, role: str, places: Floats, radius: float) -> list[Ink]:
             Markers(places, SOLID[solid], radius, role, 0.35 * radius * (glyph != solid)),
         ]
     on_disc = role.startswith("on_") or role in ("test", "highlight", "selected")
-    role = "muted" if role == "test" else role  # white must show on it, also on a dark page
+    role = "accent" if role == "test" else role  # white must show on it, also on a dark page
     disc = [Markers(places, None, 2.1 * radius, PAPER), Markers(places, None, 1.8 * radius, role)]
     letters = (
         Words(x, y, glyph, 2.6 * radius, PAPER if on_disc else role, bold=on_disc)

@@ -9,7 +9,7 @@ import numpy as np
 from nntui.engine.arrays import Bools, Floats
 from nntui.plots.chart import Limits, Series
 from nntui.plots.ink import Box, Ink, Path, Words, rectangle, width_of
-from nntui.plots.markers import markers
+from nntui.plots.markers import markers, turned
 from nntui.plots.shapes import GRID
 
 MOST_POINTS, MOST_CORNERS = 2500, 2000  # of all clouds of one kind, and of one line
@@ -26,7 +26,8 @@ class Plot(NamedTuple):
     across: Limits
     up: Limits
     font: float
-    flat: bool = False
+    flat: bool
+    bare: bool
 
     def places(self, x: Floats, y: Floats) -> Floats:
         """Shape (len(x), 2). A point that is not finite has NaN."""
@@ -54,6 +55,7 @@ def strokes(series: Sequence[Series], plot: Plot) -> Iterator[Ink]:
         if not len(places):
             continue
         if each.kind == "line":
+            taken = np.vstack([taken, _along(places)])
             yield line(each, _simplified(places), plot.font)
         elif each.kind == "bars":
             yield filled(each, _bars(each.bar_width, places, plot))
@@ -66,7 +68,7 @@ def strokes(series: Sequence[Series], plot: Plot) -> Iterator[Ink]:
             taken = np.vstack([taken, covered])
             yield words
         elif each.kind == "marks":
-            places = _apart(places, marked, plot)
+            places = _apart(places, each.glyph, marked, plot)
             taken = np.vstack([taken, places])
             yield from markers(each.glyph, each.role, places, 0.36 * plot.font)
         else:
@@ -135,16 +137,28 @@ def _runs(places: Floats, box: Box) -> list[Floats]:
     return [rectangle(*(run[0] - half), *(run[-1] + half)) for run in np.split(places, breaks)]
 
 
-def _apart(places: Floats, marked: Counter[tuple[int, ...]], plot: Plot) -> Floats:
-    """Where an earlier mark would hide it, a mark moves up a number line, or else aside."""
-    step = plot.font * np.array([0, -1] if plot.flat else [1, 0])
-    moved = places.copy()
+def _apart(places: Floats, glyph: str, marked: Counter[tuple[int, ...]], plot: Plot) -> Floats:
+    """Where an earlier mark would hide it, a mark moves aside, or a shape up a number line.
+
+    In a bare plot it goes round the centre, so that its distance stays true.
+    """
+    step = plot.font * np.array([0, -1] if plot.flat and not glyph.isalnum() else [1.2, 0])
+    centre, moved = plot.places(np.zeros(1), np.zeros(1)), places.copy()
     for place in moved:
         spot = tuple(place.round().astype(int).tolist())
-        inwards = 1 if plot.box.holds(place + step * (marked[spot] + 0.5)) else -1
-        place += inwards * step * marked[spot]
+        hidden_by, radius = marked[spot], float(np.linalg.norm(place - centre))
         marked[spot] += 1
+        if plot.bare and radius > plot.font / 2:
+            place[:] = centre + turned(place - centre, np.degrees(hidden_by * plot.font / radius))
+        else:
+            place += step * hidden_by * (1 if plot.box.holds(place + step * hidden_by, 4) else -1)
     return moved
+
+
+def _along(corners: Floats) -> Floats:
+    """Places all along a line, for text to keep clear of."""
+    stops, known = np.linspace(0, len(corners) - 1, 300), np.arange(len(corners))
+    return np.column_stack([np.interp(stops, known, each) for each in corners.T])
 
 
 def _beside(
@@ -153,14 +167,13 @@ def _beside(
     """On the side where it covers the fewest points. Also gives the places that it then covers."""
     half = np.array([width_of(text.glyph, plot.font), plot.font]) / 2
     if on_top:  # of a bar
-        centre = place - [0, 0.8 * plot.font]
-        centre = centre.clip(plot.box[:2] + half, plot.box[2:] - half)
+        centres = place - np.outer([0.8, 1.3, 1.8, 2.3], [0, plot.font])
+        centres = centres.clip(plot.box[:2] + half + 1, plot.box[2:] - half - 1)
     else:
-        gaps = 0.6 * plot.font / np.hypot(*SIDES.T)[:, None]
-        centres = place + SIDES * (half + gaps)
-        covers = (np.abs(taken - centres[:, None]) < half + 0.35 * plot.font).all(axis=2)
-        is_cut = ~(plot.box.holds(centres - half) & plot.box.holds(centres + half))
-        centre = centres[np.lexsort((covers.sum(axis=1), is_cut))[0]]
+        centres = place + SIDES * (half + 0.7 * plot.font / np.hypot(*SIDES.T)[:, None])
+    covers = (np.abs(taken - centres[:, None]) < half + 0.2 * plot.font).all(axis=2)
+    is_cut = ~(plot.box.holds(centres - half) & plot.box.holds(centres + half))
+    centre = centres[np.lexsort((covers.sum(axis=1), is_cut))[0]]
     x, y = centre.tolist()
     words = Words(x, y, text.glyph, plot.font, text.role, bold=text.role == "callout")
     return words, np.linspace(centre - half * [1, 0], centre + half * [1, 0], 2 * len(text.glyph))
