@@ -3,7 +3,7 @@
 The styles are inline, since Jupyter strips style sheets from a notebook that it does not trust.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
 
 from nntui.plots.palette import on_any_background
@@ -25,9 +25,10 @@ figure>svg:only-of-type{width:62%}
 div{overflow:visible!important}
 table{font-size:8.5pt!important}
 td,th{white-space:pre-wrap!important;padding:.15em .45em!important}
-p,pre,th,[role=heading],.long{overflow-wrap:anywhere}
+p,pre,[role=heading],.long{overflow-wrap:anywhere}
 }"""
 SHORT_TABLE, LONG_CELL = 15, 12  # rows that stay on one sheet; characters that stay on one line
+PAPER_WIDTH, WRAPPED_CELL = 105, 20  # characters
 
 
 def as_html(blocks: Sequence[Block]) -> str:
@@ -46,6 +47,29 @@ def as_page(title: str, body: str) -> str:
         f'<body style="{style}">'
         f'<h1 style="font-size:1.4em">{escape(title)}</h1>\n{body}\n</body></html>\n'
     )
+
+
+def for_paper(blocks: Sequence[Block]) -> list[Block]:
+    """A table too wide for a sheet becomes several, which all start with its first column."""
+    return [
+        part for each in blocks for part in (_parts(each) if isinstance(each, Table) else [each])
+    ]
+
+
+def _parts(table: Table) -> Iterator[Table]:
+    if not table.header:
+        yield table
+        return
+    whole = [table.header, *table.rows]
+    widths = [min(max(map(len, column)), WRAPPED_CELL) + 2 for column in zip(*whole, strict=True)]
+    groups = [[0]]
+    for column in range(1, len(widths)):
+        if sum(widths[at] for at in (*groups[-1], column)) > PAPER_WIDTH:
+            groups.append([0])
+        groups[-1].append(column)
+    for group in groups:
+        header, *rows = ([row[at] for at in group] for row in whole)
+        yield Table(header, rows, sum(at < table.text_columns for at in group))
 
 
 def folded(summary: str, blocks: Sequence[Block]) -> str:

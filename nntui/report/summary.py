@@ -10,7 +10,6 @@ from nntui.text import brief
 
 FORMATS = ("text", "json", "csv", "markdown", "html")
 MOST_WORKED = 100  # test samples of a data set whose working is written out
-MOST_COLUMNS = 14  # of a table, on paper
 Record = dict[str, object]
 
 
@@ -54,9 +53,9 @@ def write_up(summary: Summary[RunOf], runs: list[RunOf], layout: Layout, every_s
     if layout.samples and layout.format in ("html", "markdown") and not every_seed:
         blocks += [block for run in runs for block in _working(summary, run, layout)]
     if layout.format == "html":
-        from nntui.report.html import as_html, as_page
+        from nntui.report.html import as_html, as_page, for_paper
 
-        return as_page(layout.title, as_html([part for each in blocks for part in _narrow(each)]))
+        return as_page(layout.title, as_html(for_paper(blocks)))
     return as_document(blocks, layout.format)
 
 
@@ -89,19 +88,6 @@ def _working(summary: Summary[RunOf], run: RunOf, layout: Layout) -> list[Block]
 
 def left_out(page: Page) -> str:
     return f"{page.title}: left out, since it is slow on data this large."
-
-
-def _narrow(block: Block) -> list[Block]:
-    """A table too wide for paper becomes several, which all start with its first column."""
-    if not isinstance(block, Table) or len(block.header) <= MOST_COLUMNS:
-        return [block]
-
-    def part(first: int) -> Table:
-        whole = [block.header, *block.rows]
-        header, *rows = ([row[0], *row[first : first + MOST_COLUMNS - 1]] for row in whole)
-        return Table(header, rows, block.text_columns if first == 1 else min(block.text_columns, 1))
-
-    return [part(first) for first in range(1, len(block.header), MOST_COLUMNS - 1)]
 
 
 def _pages(pages: list[Page], layout: Layout) -> list[Block]:

@@ -33,6 +33,14 @@ def test_the_working_names_rows_of_the_data_set(nntui):
     assert nntui(*words, *HTML).out.count('aria-label="True distances') == len(test)
 
 
+@pytest.mark.parametrize("method", ["inductive", "cross"])
+def test_held_out_predictors_have_working_and_figures(nntui, tmp_path, method):
+    words = "--dataset", "iris", "--method", method, "--samples", "--figures", tmp_path
+    code, out, _ = nntui(*words, *HTML)
+    assert code == 0 and out.count('aria-label="True distances') == 38
+    assert (tmp_path / "conformal-iris-sample-1.svg").exists()
+
+
 def test_knn_lists_the_voters_of_the_first_100(nntui):
     X, _ = api.load("iris")
     words = "knn", "--dataset", "iris", "--scale", "none", "--k", 3, "--samples"
@@ -50,7 +58,7 @@ def test_labels_stay_text_and_wide_tables_are_split(nntui, tmp_path):
     (path := tmp_path / "a.csv").write_text(f"x,y,label\n{rows}")
     out = nntui("--dataset", path, "--test-point", "1,1", "--samples", *HTML).out
     assert "<i>" not in out and all(f"p(&lt;i&gt;c{at})" in out for at in range(20))
-    assert max(row.count("<td") for row in out.split("<tr")) == 14
+    assert max(row.count("<td") for row in out.split("<tr")) < 14
 
 
 def test_explain_shows_the_neighbourhood_only_in_a_notebook():
