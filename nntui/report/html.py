@@ -19,7 +19,7 @@ PRINT = """@page{margin:16mm}@media print{
 :root{color-scheme:light}
 body{color:#000;background:#fff;margin:0!important;padding:0!important;font-size:10pt}
 h1,[role=heading],[role=heading]+p{break-after:avoid}
-figure,tr,.short{break-inside:avoid}
+figure,p,tr,.short{break-inside:avoid}
 figure>svg{width:49%}
 figure>svg:only-of-type{width:62%}
 div{overflow:visible!important}
