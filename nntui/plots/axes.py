@@ -32,6 +32,12 @@ class Axis(NamedTuple):
     def ticks(self, within: Limits | None = None) -> dict[float, str]:
         return _ticks(within or self.limits, self.step) if self.step else {}
 
+    def ticks_around(self, data: Limits) -> dict[float, str]:
+        """One scale can make an axis far longer than the data. Ticks out there only mislead."""
+        reach = self.step * (1 - 1e-6)
+        near = self.ticks((max(self.low, data[0] - reach), min(self.high, data[1] + reach)))
+        return near if len(near) > 1 else self.ticks()
+
 
 def limits_of(values: list[Floats], given: Limits | None) -> Limits:
     """Limits that are never equal, which plotext cannot draw."""
@@ -71,7 +77,8 @@ def axes_of_one_scale(
 ) -> tuple[Axis, Axis]:
     """Even ticks, and the same length on the screen for a unit across as for a unit up."""
     span = max(up[1] - up[0], (across[1] - across[0]) * CELL_SHAPE * (rows - 1) / (columns - 1))
-    step, apart = _spacing(span, rows, 2 if rows > 6 else 1, whole)
+    shorter = min(rows - 1, (columns - 1) // CELL_SHAPE)  # a scale needs two ticks on each axis
+    step, apart = _spacing(span, rows, 2 if rows > 6 else 1, whole, shorter / 2)
     x = _axis(across, columns, step / apart / CELL_SHAPE, step)
     widest = max(map(len, x.ticks().values()), default=1)
     every = next(n for n in (1, 2, 4, 10, 20, 100) if n * apart * CELL_SHAPE > widest + 1)
@@ -93,12 +100,13 @@ def _round_steps(near: float, whole: bool) -> list[float]:
     return [factor * 10.0**exponent for exponent in range(power, power + 3) for factor in (1, 2, 5)]
 
 
-def _spacing(span: float, cells: int, gap: int, whole: bool) -> tuple[float, int]:
+def _spacing(span: float, cells: int, gap: int, whole: bool, most: float = math.inf) -> tuple[float, int]:
     """A round step, and the cells that it takes, with which `span` fills most of the axis."""
     room = (cells - 1) / span * (1 + 1e-9)
     steps = [(step, int(room * step)) for step in _round_steps(gap / room, whole)]
     steps = [(step, apart) for step, apart in steps if apart >= gap]
     steps = [each for each in steps if each[0] <= span * (1 + 1e-9)] or steps[:1]
+    steps = [each for each in steps if each[1] <= most] or steps[:1]
     largest = max(apart / step for step, apart in steps)
     return next(each for each in steps if each[1] / each[0] >= GOOD_USE * largest)
 

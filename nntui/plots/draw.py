@@ -34,7 +34,7 @@ class Frame(NamedTuple):
 
 def draw(chart: Chart, width: int, height: int, axes: bool = True) -> list[list[Span]]:
     """The canvas with its ticks. With `axes`, also the axis lines, their labels and the legend."""
-    legend = legend_lines(chart, width) if axes else []
+    legend = legend_lines(chart, width, max(2, height // 5)) if axes else []
     axes = axes and not chart.bare
     height -= len(legend) + axes * (bool(chart.x_label) + bool(chart.y_label))
     frame = frame_of(chart, width, height - (not chart.bare) - axes)
@@ -58,7 +58,7 @@ def frame_of(chart: Chart, width: int, rows: int) -> Frame | None:
             return Frame(*bare_axes(across, up, columns, rows), {}, {})
         if chart.one_scale and not chart.flat:
             x, y = axes_of_one_scale(across, up, columns, rows, chart.whole_x and chart.whole_y)
-            frame = Frame(x, y, x.ticks(), y.ticks())
+            frame = Frame(x, y, x.ticks_around(across), y.ticks_around(up))
         else:
             widest = max(map(len, round_ticks(across, 6, chart.whole_x).values()), default=1)
             x = even_axis(across, columns, max(widest + 3, columns // 11), chart.whole_x)

@@ -1,6 +1,5 @@
 """The sandbox's canvas: points on shaded regions, with a linear map between cells and places."""
 
-import math
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
@@ -9,9 +8,8 @@ import numpy as np
 from rich.text import Text
 
 from nntui.engine.arrays import Floats
-from nntui.plots.axes import Axis, round_ticks
+from nntui.plots.axes import Axis, axes_of_one_scale, round_ticks
 from nntui.plots.chart import class_role, class_shape
-from nntui.sandbox.axes import Axes, axes_around
 from nntui.sandbox.sketch import EMPTY, MANY, Point, Sketch
 from nntui.views.lines import line
 
@@ -30,7 +28,8 @@ def stops(axis: Axis) -> Floats:
 
 
 class Canvas(NamedTuple):
-    axes: Axes
+    x: Axis
+    y: Axis
     margin: int
 
     @staticmethod
@@ -42,14 +41,6 @@ class Canvas(NamedTuple):
             if not np.isin(axis.cell(values), range(axis.cells)).all():
                 return _canvas(sketch.widened().corners, width, height)
         return canvas
-
-    @property
-    def x(self) -> Axis:
-        return self.axes.x
-
-    @property
-    def y(self) -> Axis:
-        return self.axes.y
 
     def cells(self, places: list[Point]) -> list[Cell]:
         across, up = np.reshape(places, (-1, 2)).T
@@ -91,7 +82,7 @@ class Canvas(NamedTuple):
         for at, glyph, role in drawn:
             column, row = cells[at]
             grid[row][column - self.margin] = glyph, role
-        y_ticks = self.axes.ticks(self.y)
+        y_ticks = self.y.ticks()
         at_row = {self.cells([(0, value)])[0][1]: text for value, text in y_ticks.items()}
         lines = []
         for row, entries in enumerate(grid):
@@ -101,22 +92,20 @@ class Canvas(NamedTuple):
         return [*lines, line((self._x_ticks(), "muted"))]
 
     def _x_ticks(self) -> str:
-        """Crowded labels are thinned out evenly. One that would overhang is dropped."""
-        ticks, text = self.axes.ticks(self.x), ""
-        apart = self.axes.step * (self.x.cells - 1) / (self.x.high - self.x.low)
-        every = math.ceil((max(map(len, ticks.values()), default=0) + 2) / round(apart))
-        for value, label in ticks.items():
+        """A label that would overhang is dropped."""
+        text = ""
+        for value, label in self.x.ticks().items():
             column = self.cells([(value, 0)])[0][0] - len(label) // 2
-            inside = 0 <= column <= self.margin + self.x.cells - len(label)
-            if inside and round(value / self.axes.step) % every == 0:
+            if 0 <= column <= self.margin + self.x.cells - len(label):
                 text = text.ljust(column) + label
         return text
 
 
 @lru_cache(maxsize=8)
 def _canvas(corners: tuple[Point, Point], width: int, height: int) -> Canvas:
+    across, up = zip(*corners, strict=True)
     for margin in MARGINS:
-        axes = axes_around(*corners, max(width - margin, 4), max(height - 1, 4))
-        if all(len(label) < margin for label in axes.ticks(axes.y).values()):
+        x, y = axes_of_one_scale(across, up, max(width - margin, 4), max(height - 1, 4))
+        if all(len(label) < margin for label in y.ticks().values()):
             break
-    return Canvas(axes, margin)
+    return Canvas(x, y, margin)

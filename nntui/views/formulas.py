@@ -1,6 +1,6 @@
 """Formulas with their numbers in them, cut to the room there is."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from rich.text import Text
 
@@ -9,6 +9,7 @@ from nntui.text import brief
 from nntui.views.lines import Piece, line, wrap
 
 LABEL_WIDTH, MOST_TERMS = 10, 12
+MOST_LINES = 10  # that long formulas may make of the working
 
 
 def term(value: float) -> str:
@@ -42,6 +43,23 @@ def dot_product(weights: Floats, values: Floats, room: int) -> str:
 def labelled(label: str, *pieces: Piece) -> Text:
     """One line of working."""
     return line((label.ljust(LABEL_WIDTH), "muted"), *pieces)
+
+
+def worked(steps: Callable[[int], Sequence[Text]]) -> Callable[[int, int], list[Text]]:
+    """A panel's body, from `labelled` lines that are cut to the room that they are given.
+
+    Each may take up to three lines of the panel, where all of them still fit.
+    """
+
+    def draw(width: int, height: int) -> list[Text]:
+        for each_takes in (3, 2, 1):
+            room = each_takes * (width - LABEL_WIDTH)
+            lines = [row for step in steps(room) for row in hanging(step, width)]
+            if len(lines) <= min(height, MOST_LINES):
+                break
+        return lines
+
+    return draw
 
 
 def hanging(working: Text, width: int) -> list[Text]:

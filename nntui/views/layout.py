@@ -1,6 +1,6 @@
-"""Where a stepper's panels go. Text gets the lines that it needs, and the picture all the rest."""
+"""Where panels go. Text gets the lines that it needs, and the picture all the rest."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 BORDER, PADDING = 2, 2  # lines and columns of a box; more columns inside it
@@ -60,6 +60,35 @@ def arrange_walk(lines: int, width: int, height: int, picture_alone: bool) -> di
     return {slot: box for slot, box in boxes.items() if box.width}
 
 
+def arrange_lesson(
+    needs: Mapping[str, int | None], width: int, height: int, side: int = 0
+) -> dict[str, Box]:
+    """`needs` has each panel's lines, or None for a picture.
+
+    With `side`, the columns that the second of two panels needs, they stand side by side.
+    """
+    sizes = {slot: lines + BORDER for slot, lines in needs.items() if lines is not None}
+    pictures = len(needs) - len(sizes)
+    if side:
+        first, second = needs
+        high = height if pictures else min(max(sizes.values()), height)
+        top = (height - high) // 2
+        return {
+            first: Box(0, top, width - side, high),
+            second: Box(width - side, top, side, min(sizes.get(second, high), high)),
+        }
+    room = height - max(height * 2 // 5, LEAST_LIST) * bool(pictures)
+    for left, slot in enumerate(sorted(sizes, key=sizes.__getitem__), start=-len(sizes)):
+        sizes[slot] = min(sizes[slot], room // -left)
+        room -= sizes[slot]
+    rest = height - sum(sizes.values())
+    boxes, y = {}, 0 if pictures else rest // 2
+    for slot in needs:
+        boxes[slot] = Box(0, y, width, sizes[slot] if slot in sizes else rest // pictures)
+        y += boxes[slot].height
+    return boxes
+
+
 def _column(lines: Lines, fixed: dict[str, int], x: int, width: int, height: int) -> dict[str, Box]:
     """The lists share what the `fixed` panels leave, and the trend takes any room to spare."""
     wanted = [lines(slot, width - BORDER - PADDING) + BORDER for slot in ("table", "detail")]
@@ -67,15 +96,17 @@ def _column(lines: Lines, fixed: dict[str, int], x: int, width: int, height: int
     if room < 2 * LEAST_LIST:
         fixed["working"] += room - 2 * LEAST_LIST
         room = 2 * LEAST_LIST
-    with_trend = room - sum(min(each, LEAST_CHART) for each in wanted) >= LEAST_CHART
-    table, detail = _shared(wanted, room - LEAST_CHART * with_trend)
-    spare = room - table - detail
+    most = lines("trend", width - BORDER - PADDING) + BORDER  # typed points have only a list
+    least = min(most, LEAST_CHART)
+    with_trend = room - sum(min(each, LEAST_CHART) for each in wanted) >= least
+    table, detail = _shared(wanted, room - least * with_trend)
+    trend = min(room - table - detail, most) * with_trend
     heights = {
-        "table": table + spare * (not with_trend),
+        "table": room - detail - trend,
         "working": fixed["working"],
         "detail": detail,
         "outcome": fixed["outcome"],
-        **({"trend": spare} if with_trend else {}),
+        **({"trend": trend} if with_trend else {}),
     }
     boxes, y = {}, 0
     for slot, size in heights.items():

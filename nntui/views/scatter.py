@@ -118,7 +118,7 @@ def _note(view: View, plane: Plane) -> str:
     is_scaled = view.plane.features is not view.dataset.features
     if plane.width <= 2:
         return "scaled" * is_scaled
-    lead, scaled = ("shows", "scaled ") if is_scaled else ("projection:", "")
+    lead, scaled = ("", "scaled ") if is_scaled else ("projection: ", "")
     if plane.principal:
-        return f"{lead} {percent(plane.components.variance_shown, 0)} of the {scaled}variance"
-    return f"{lead} 2 of {plane.width} {scaled}features"
+        return f"{lead}{percent(plane.components.variance_shown, 0)} of the {scaled}variance"
+    return f"{lead}2 of {plane.width} {scaled}features"

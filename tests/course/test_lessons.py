@@ -60,7 +60,7 @@ async def test_each_lesson_can_be_finished_after_wrong_answers(name):
                 await user.press("enter")
             elif turn.open:
                 await answer(user, turn, right=False)
-                assert "✗" in user.sees and "Hint:" not in user.sees
+                assert "×" in user.sees and "Hint:" not in user.sees
                 await answer(user, turn, right=False)
                 assert squeezed(turn.hint) in squeezed(user.sees)
                 await answer(user, turn, right=True)

@@ -24,6 +24,7 @@ def test_a_classifier_refuses_a_quantity(name):
 def test_panels_hold_their_charts_and_tables_as_data(name):
     request = request_for("moons", algorithm=name)
     view = request.method.display().view(request.runs()[0])
+    view.centred = False
     (plot,), (*_, table) = view.plot().parts(80, 24), view.table().parts(80, 24)
     assert isinstance(plot, Scatter) and plot.chart.x_label in view.dataset.feature_names
     assert isinstance(table, Grid) and len(table.header) == len(table.rows[0])

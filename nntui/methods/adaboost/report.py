@@ -43,11 +43,10 @@ def fields(run: AdaBoostRun) -> Record:
     }
 
 
-def curve_chart(title: str, curve: Curve, rounds: int | None = None) -> Chart:
-    series = [counted_line(curve.training[:rounds], "class0", "training")]
+def curve_chart(title: str, curve: Curve) -> Chart:
+    series = [counted_line(curve.training, "class0", "training")]
     if curve.validation is not None:
-        values = curve.validation[:rounds]
-        series.append(counted_line(values, "class1", "validation")._replace(glyph="•"))
+        series.append(counted_line(curve.validation, "class1", "validation")._replace(glyph="•"))
     return counted_chart(title, "round", "error rate", *series)
 
 

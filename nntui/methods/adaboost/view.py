@@ -15,14 +15,15 @@ from nntui.methods.shared.two_class_view import TwoClassView
 from nntui.plots.chart import Limits, Series
 from nntui.text import brief, counted, number, shortened
 from nntui.views.base import Jump
-from nntui.views.formulas import labelled
-from nntui.views.lines import Piece, bar, line, verdict
-from nntui.views.panel import Body, Grid, Panel, chart_panel
+from nntui.views.formulas import labelled, worked
+from nntui.views.lines import Piece, bar, line
+from nntui.views.panel import Body, Grid, Panel
 from nntui.views.scatter import Solid, scatter
+from nntui.views.trend import trend_panel
 
 MOST_LISTED = 40
 CROWD = 100  # so many samples would hide the stump
-DOWN_TO_CHANCE = "The wrong rows now hold half the weight, so this stump is down to chance."
+DOWN_TO_CHANCE = "the wrong rows now hold half the weight, and this stump is down to chance"
 HEAVY = 1.5  # times an even share
 
 
@@ -83,7 +84,7 @@ class AdaBoostView(TwoClassView[Ensemble]):
         def backdrop(across: Limits, up: Limits) -> list[Series]:
             return self.regions(plane, self.scores, across, up) if plane.width <= 2 else []
 
-        across, up = plane.limits_around(plane.coordinates, margin=0.1)
+        across, up = plane.limits_around(plane.coordinates, margin=0.5)  # past the edges
         cut = [stump.threshold] * 2
         upright = plane.pair[0] == stump.feature
         xs, ys, glyph = (cut, up, "│") if upright else (across, cut, "─")
@@ -133,15 +134,15 @@ class AdaBoostView(TwoClassView[Ensemble]):
             ratio = self.part("error", f"{brief(1 - error, 4)}/{brief(error, 4)}")
             grow, shrink = (self.part("weights", brief(0.5 / part)) for part in (error, 1 - error))
             alpha = self.result("vote", brief(vote))
-            wrong, right = verdict(False, "wrong"), verdict(True, "right")
+            wrong, right = ("wrong:", "bad"), ("right:", "good")
             lines += [
                 labelled("vote", "α = ½ ln((1 − ε)/ε) = ½ ln(", ratio, ") = ", alpha),
                 labelled("weights", wrong, " × exp(α), normalised, is × 1/(2ε) = × ", grow),
                 labelled("", right, " × exp(−α), normalised, is × 1/(2 − 2ε) = × ", shrink),
-                line(),
-                line((DOWN_TO_CHANCE, "muted")) if vote and not self.hidden else line(),
             ]
-        return Panel(f"Round {self.position + 1}", lines)
+        so = [labelled("so", (DOWN_TO_CHANCE, "muted"))] * bool(error and vote and not self.hidden)
+        body = worked(lambda room: lines + so * (room >= len(DOWN_TO_CHANCE)))
+        return Panel(f"Round {self.position + 1}", body)
 
     def detail(self) -> Panel:
         shown = range(self.position, max(-1, self.position - MOST_LISTED), -1)
@@ -150,7 +151,7 @@ class AdaBoostView(TwoClassView[Ensemble]):
             rows: list[list[Piece]] = [
                 [
                     str(at + 1),
-                    self.rule(each.stump, max(6, width - 42), 0),
+                    self.rule(each.stump, max(6, width - 36), 0),
                     self.part("error", number(each.error)),
                     self.part("vote", number(each.vote)),
                 ]
@@ -168,4 +169,5 @@ class AdaBoostView(TwoClassView[Ensemble]):
         return self.outcome_panel(self.scores, line(state))
 
     def trend(self) -> Panel:
-        return chart_panel(curve_chart("Error after each round", self.curve, self.position + 1))
+        chart = curve_chart("Error after each round", self.curve)
+        return trend_panel(self, chart, self.position + 1, self.position + 1)

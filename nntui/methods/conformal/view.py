@@ -15,12 +15,13 @@ from nntui.methods.conformal.walk import Walk
 from nntui.methods.shared.neighbours import neighbours_panel
 from nntui.methods.shared.typed_panels import typed_outcome, typed_so_far
 from nntui.plots.chart import Chart, Series, class_role
+from nntui.plots.neighbourhood import distance_rings
 from nntui.report.blocks import decimal, fraction, fraction_first
 from nntui.text import brief
 from nntui.views.base import Jump
 from nntui.views.lines import badge, flowed, line, sparkline, verdict
 from nntui.views.panel import Body, Panel, chart_panel
-from nntui.views.scatter import Mark, Solid, scatter
+from nntui.views.scatter import NUMBERED, Mark, Solid, scatter
 from nntui.views.walk import Stage
 
 
@@ -73,19 +74,29 @@ class ConformalView(ConformalStep):
         if self.centred:
             return self.neighbourhood()
         train, labels, chosen = self.run.split.train, self.run.training.labels, self.chosen
-        marks = [Mark(self.row, "◎", "test", "test")]
+        marks, rings = [Mark(self.row, "◎", "test", "test")], self._rings()
         for glyph, meaning, at in (
             ("s", "same", chosen.nearest_same),
             ("d", "different", chosen.nearest_different),
         ):
             if at is not None and not {glyph, "nearest", "marks"} & {*self.hidden}:
-                marks.append(Mark(train[at], glyph, f"on_{class_role(labels[at])}", meaning))
+                role = f"on_{class_role(labels[at])}"
+                marks.append(Mark(train[at], glyph, role, meaning * (not rings)))
         if self.training_row is not None:
             marks.append(Mark(self.training_row, "▸", "highlight", f"row {self.training_row}"))
         solid = None
         if self.fold is not None:
             solid = Solid(train[self.run.predictor.splits[self.fold].train], "scored against")
-        return scatter(self, train, marks, solid=solid)
+        return scatter(self, train, marks, rings, solid=solid)
+
+    def _rings(self) -> list[Series]:
+        """Only where the feature plot shows true distances, and has room for them."""
+        is_true = self.plane.width == 2 and self.run.settings.distance == "euclidean"
+        secret = {"d", "s", "nearest", "marks"} & {*self.hidden}
+        if secret or not is_true or len(self.dataset) > NUMBERED:
+            return []
+        rings = distance_rings(self.chosen.different, self.chosen.same, None, None)
+        return [ring.series(self.plane.coordinates[self.row]) for ring in rings]
 
     def table(self) -> Panel:
         train, k = self.run.split.train, self.run.settings.k

@@ -73,9 +73,9 @@ def every_seed(runs: Sequence[KMeansRun]) -> list[Block]:
     return seed_table(runs, results)
 
 
-def reassigned_chart(title: str, start: Clustering, epochs: int | None = None) -> Chart:
+def reassigned_chart(title: str, start: Clustering) -> Chart:
     """From epoch 2, since the first assigns every sample and would dwarf the rest."""
-    counts = start.reassigned[1:epochs]
+    counts = start.reassigned[1:]
     steps = np.arange(2, len(counts) + 2)
     series = Series("line", steps, counts, "muted"), Series("points", steps, counts, glyph="●")
     return counted_chart(title, "epoch", "samples reassigned", *series)._replace(whole_y=True)

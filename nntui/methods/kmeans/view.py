@@ -13,10 +13,11 @@ from nntui.plots.chart import Series, class_role, class_shape
 from nntui.report.blocks import fraction_first
 from nntui.text import brief, number, percent
 from nntui.views.base import Jump, View
-from nntui.views.formulas import LABEL_WIDTH, fitted, labelled, term, vector
+from nntui.views.formulas import fitted, hanging, labelled, term, vector, worked
 from nntui.views.lines import Piece, line, name_of, verdict
-from nntui.views.panel import Body, Grid, Panel, Prose, chart_panel
+from nntui.views.panel import Body, Grid, Panel, Prose
 from nntui.views.scatter import NUMBERED, Mark, scatter
+from nntui.views.trend import trend_panel
 
 MIDDLES = {
     "euclidean": "the mean of its samples",
@@ -38,6 +39,7 @@ class KMeansView(View):
     run: KMeansRun
     unit = "step"
     detail_name = "labels"
+    text_width = 45
     parts = ("cluster", "centres", "objective", "reassigned", "purity", "state")
     about = (
         "k-means never sees the labels. An assign step gives each sample to its nearest centre, "
@@ -139,7 +141,7 @@ class KMeansView(View):
                 [
                     cluster_badge(at),
                     self.part("cluster", str(size)),
-                    self.part("centres", vector(centre, width - 13)),
+                    self.part("centres", vector(centre, width - 11)),
                 ]
                 for at, (size, centre) in enumerate(zip(sizes, self.trails[-1], strict=True))
             ]
@@ -152,7 +154,7 @@ class KMeansView(View):
             text = f"{STARTS[self.run.settings.init]} Next, each sample joins its nearest centre."
             return Panel("Start", Prose(text))
         what, lines = ("assign", self._assigning) if self.assigning else ("update", self._updating)
-        return Panel(f"Epoch {self.epoch + 1}: {what}", lambda width, _: lines(width - LABEL_WIDTH))
+        return Panel(f"Epoch {self.epoch + 1}: {what}", worked(lines))
 
     def _assigning(self, room: int) -> list[Text]:
         stage, row = self.stage, self.row
@@ -238,9 +240,14 @@ class KMeansView(View):
             labelled("Objective", objective, (f"  {OBJECTIVES[self.distance]}", "muted")),
             labelled("Purity", purity, ("  have their cluster's commonest label", "muted")),
         ]
-        return Panel("Outcome", [*lines, state])
+
+        def draw(width: int, height: int) -> Body:
+            return [*(row for each in lines for row in hanging(each, width)), Prose(state)]
+
+        return Panel("Outcome", draw)
 
     def trend(self) -> Panel:
         title, done = "Reassignments after the first epoch", (self.position + 1) // 2
-        chart = reassigned_chart(title, self.start, done)
-        return chart_panel(chart._replace(x_limits=(1.5, len(self.start.reassigned) + 0.5)))
+        chart = reassigned_chart(title, self.start)
+        chart = chart._replace(x_limits=(0.5, len(self.start.reassigned) + 0.5))
+        return trend_panel(self, chart, done, self.epoch + 1)

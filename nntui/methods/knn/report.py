@@ -61,11 +61,12 @@ def every_seed(runs: Sequence[KnnRun]) -> list[Block]:
     return seed_table(runs, lambda run: {"mean accuracy": decimal(run.accuracy)})
 
 
-def accuracy_chart(title: str, run: KnnRun, epochs: int | None = None) -> Chart:
-    values, ends = run.accuracies[:epochs], (0.5, len(run.trials) + 0.5)
-    series = [Series("points", np.arange(1, len(values) + 1), values, glyph="●")]
-    if len(values):
-        series.insert(0, Series("line", ends, [values.mean()] * 2, "muted", "·", "mean"))
+def accuracy_chart(title: str, run: KnnRun) -> Chart:
+    values, ends = run.accuracies, (0.5, len(run.trials) + 0.5)
+    series = [
+        Series("line", ends, [values.mean()] * 2, "muted", "·", "mean"),
+        Series("points", np.arange(1, len(values) + 1), values, glyph="●"),
+    ]
     limits = max(0, run.accuracies.min() - 0.02), min(1, run.accuracies.max() + 0.02)
     return Chart(title, "epoch", "accuracy", series, ends, limits, whole_x=True)
 

@@ -21,10 +21,11 @@ from nntui.plots.neighbourhood import neighbourhood_chart
 from nntui.report.blocks import fraction_first
 from nntui.text import brief, counted, number, percent, shortened
 from nntui.views.base import Jump, View
-from nntui.views.formulas import LABEL_WIDTH, fitted, hanging, labelled, term, vector
+from nntui.views.formulas import fitted, labelled, term, vector, worked
 from nntui.views.lines import Piece, badge, bar, line, verdict
-from nntui.views.panel import Body, Grid, Panel, Prose, chart_panel
+from nntui.views.panel import Body, Grid, Panel, Prose
 from nntui.views.scatter import Mark, Solid, scatter
+from nntui.views.trend import trend_panel
 
 MOST_FEATURES = 20
 SCALINGS = {"minmax": "(x − min)/range", "zscore": "(x − mean)/sd"}
@@ -135,8 +136,7 @@ class KnnView(View):
         vote = self.part("prediction", Text(", ").join(votes[:3]), ", …" * (len(votes) > 3))
         distance = number(near.neighbours.distances[0, 0]), "strong"
 
-        def draw(width: int, height: int) -> Body:
-            room = width - LABEL_WIDTH
+        def steps(room: int) -> list[Text]:
             scaling = [labelled("scaling", "none: each feature counts in its own units")]
             if self.scale != "none":
                 numbers = f"({brief(raw[0])} − {term(scaled.offset)})/{brief(scaled.spread)}"
@@ -149,17 +149,16 @@ class KnnView(View):
                     labelled("scaled", self.part("scaled", vector(own, room))),
                 ]
             place, formula = vector(scaled.features[nearest], room - 14), self._formula(room - 11)
-            steps = [
+            return [
                 labelled("sample", vector(raw, room)),
                 *scaling,
                 labelled("nearest", self.part("nearest", f"row {nearest}, at {place}")),
                 labelled("distance", self.part("distances", formula, " = ", distance)),
                 labelled("vote", vote),
             ]
-            return [row for each in steps for row in hanging(each, width)]
 
-        title = f"Row {self.row}: test sample {self.sample + 1} of this epoch's {self.size}"
-        return Panel(title, draw)
+        title = f"Row {self.row}: sample {self.sample + 1} of this epoch's {self.size}"
+        return Panel(title, worked(steps))
 
     def detail(self) -> Panel:
         def draw(width: int, height: int) -> Body:
@@ -186,7 +185,7 @@ class KnnView(View):
                 rows.append([shortened(self.dataset.feature_names[at], 16), *cells])
             return Grid(["", "unscaled", "scaled"], rows, "<<<")
 
-        return Panel("Each feature's share of the distances to the voters", draw, pinned=2)
+        return Panel("Features' shares of the voters' distances", draw, pinned=2)
 
     @property
     def epochs_done(self) -> int:
@@ -214,4 +213,6 @@ class KnnView(View):
     def trend(self) -> Panel:
         if self.dataset.typed_points:
             return typed_so_far(self, self.trial.predicted)
-        return chart_panel(accuracy_chart("Accuracy of each epoch", self.run, self.epochs_done))
+        chart = accuracy_chart("Accuracy of each epoch", self.run)
+        chart = chart._replace(series=[each for each in chart.series if each.kind == "points"])
+        return trend_panel(self, chart, self.epochs_done, self.epoch + 1)

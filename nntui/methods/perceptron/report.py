@@ -40,8 +40,8 @@ def fields(run: PerceptronRun) -> Record:
     }
 
 
-def error_chart(title: str, training: Training, epochs: int | None = None) -> Chart:
-    errors = training.errors[:epochs]
+def error_chart(title: str, training: Training) -> Chart:
+    errors = training.errors
     series = [counted_line(errors)]
     series += [series[0]._replace(kind="points", glyph="●")] * (len(errors) <= MOST_DOTTED)
     limits = (0, max(len(errors), 5)), (0, max(1.05 * training.errors.max(), 1))

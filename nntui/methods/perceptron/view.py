@@ -1,5 +1,7 @@
 """The perceptron, one mistake and its update at a time."""
 
+from rich.text import Text
+
 from nntui.engine.linear import Hyperplane
 from nntui.engine.perceptron import Training
 from nntui.methods.perceptron.experiment import Update, Updates
@@ -7,10 +9,11 @@ from nntui.methods.perceptron.report import ending, error_chart
 from nntui.methods.shared.two_class_view import Level, TwoClassView
 from nntui.text import brief, counted, number, shortened
 from nntui.views.base import Jump
-from nntui.views.formulas import LABEL_WIDTH, dot_product, labelled, signed, term, vector
+from nntui.views.formulas import dot_product, labelled, signed, term, vector, worked
 from nntui.views.lines import Piece, bar, line, verdict
-from nntui.views.panel import Body, Grid, Panel, chart_panel
+from nntui.views.panel import Body, Grid, Panel
 from nntui.views.scatter import Mark
+from nntui.views.trend import trend_panel
 
 MOST_LISTED = 50
 ENDINGS = {
@@ -96,16 +99,16 @@ class PerceptronView(TwoClassView[Training]):
         why = "on the boundary" if score == 0 else "on the wrong side"
         mended = verdict(sign * later > 0, "right" if sign * later > 0 else "still a mistake")
 
-        def draw(width: int, height: int) -> Body:
-            room = width - LABEL_WIDTH
+        def steps(room: int) -> list[Text]:
             sample = line(self.side(sign), f", so y = {signed(sign)}   x = ")
             total = f" + {term(old_bias)} = "
             product = dot_product(old, x, room - len(total + brief(score)) - 10)
             third = (room - 20) // 3
             added = f"{vector(old, third)} {'+' if sign > 0 else '−'} {vector(x, third)} = "
             added *= third > 11 * min(len(x), 2) - 8
+            rest = third if added else room - 14
             check = self.part("score", f"{brief(sign * score)} ≤ 0  ", verdict(False, why))
-            w, b = self.result("update", vector(new, third)), self.result("update", brief(new_bias))
+            w, b = self.result("update", vector(new, rest)), self.result("update", brief(new_bias))
             return [
                 labelled("sample", sample, vector(x, room - sample.cell_len)),
                 labelled(
@@ -121,7 +124,7 @@ class PerceptronView(TwoClassView[Training]):
 
         passed = f"{counted(update.passed, 'row')} passed before it" * bool(update.passed)
         title = f"Epoch {update.epoch + 1}, mistake {update.number}: row {update.row}"
-        return Panel(title, draw, passed)
+        return Panel(title, worked(steps), passed)
 
     def detail(self) -> Panel:
         done, model = self.epochs_done, self.model
@@ -156,4 +159,6 @@ class PerceptronView(TwoClassView[Training]):
         return self.outcome_panel(self.update.after.scores, state, length)
 
     def trend(self) -> Panel:
-        return chart_panel(error_chart("Errors after each epoch", self.model, self.epochs_done))
+        update, chart = self.update, error_chart("Errors after each epoch", self.model)
+        now = update.epoch + update.number / self.model.updates[update.epoch]
+        return trend_panel(self, chart, self.epochs_done, now)

@@ -7,8 +7,8 @@ from rich.text import Text
 
 from nntui.engine.arrays import Floats, Ints
 from nntui.engine.neighbours import Neighbours
-from nntui.plots.chart import FADED, Chart, class_role
-from nntui.plots.neighbourhood import Ring
+from nntui.plots.chart import FADED, Chart, Series, class_role
+from nntui.plots.neighbourhood import CORNERS, Ring
 from nntui.views.base import View
 from nntui.views.lines import Piece, line, name_of
 from nntui.views.panel import Panel
@@ -23,6 +23,11 @@ def short_names(view: View) -> list[str]:
 
 def neighbourhood_panel(view: View, chart: Chart) -> Panel:
     width = view.plane.width
+    if width == 1 and chart.x_limits:  # the samples lie on a line, so only the rings need height
+        top = max(float(np.asarray(each.y).max(initial=0)) for each in chart.series)
+        axis = Series("line", np.multiply(chart.x_limits, CORNERS), [0, 0], "faint", "─")
+        limits = (-1.1 * top, 1.1 * top) if top and not view.zoomed else chart.y_limits
+        chart = chart._replace(series=[axis, *chart.series], y_limits=limits)
     note = f"in all {width} features" * (width > 2)
     return Panel("zoom " * view.zoomed + chart.title, chart, note)
 

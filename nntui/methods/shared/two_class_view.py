@@ -37,6 +37,7 @@ class Level(NamedTuple):
 
 class TwoClassView(View, Generic[Model]):
     run: TwoClassRun[Model]
+    text_width = 45
 
     def __init__(self, run: TwoClassRun[Model]) -> None:
         super().__init__(run)
@@ -92,21 +93,23 @@ class TwoClassView(View, Generic[Model]):
         """The errors at this step, then `state`. `more` is for a taller panel."""
         parts = [("Training error ", self.errors(scores))]
         if self.fit.validation_error:
-            parts.append(("   On this fold ", self.errors(scores, self.fit.split.test)))
+            parts.append(("On this fold ", self.errors(scores, self.fit.split.test)))
         elif len(self.run.test_rows):
-            parts.append(("   Test error ", self.errors(scores, self.run.test_rows)))
+            parts.append(("Test error ", self.errors(scores, self.run.test_rows)))
         figures = [
             line((name, "muted"), self.result("errors", fraction_first(s))) for name, s in parts
         ]
         mean = line(
-            (f"At the end, the mean validation error of the {len(self.run.folds)} folds ", "muted"),
+            (f"Final mean error on the {len(self.run.folds)} folds ", "muted"),
             self.part("errors", number(self.run.validation_error, 4)),
         )
 
         def draw(width: int, height: int) -> Body:
-            head = [line(*figures), *wrap(self.part("state", state), width)]
+            together = Text("   ").join(figures)
+            head = [together] if together.cell_len <= width else [*figures]
+            head += wrap(self.part("state", state), width)
             rest = [*[mean] * bool(self.run.folds), self.sides(), *more]
-            return [*head, *[line()] * (height > 5), *rest][: max(height, len(head))]
+            return [*head, *filter(None, rest)][: max(height, len(head))]
 
         return Panel("Outcome", draw)
 

@@ -1,6 +1,7 @@
 """The support vector machine, one step of its solver at a time."""
 
 import numpy as np
+from rich.text import Text
 
 from nntui.engine.svm import ON_MARGIN, Iterate, Solution
 from nntui.methods.shared.two_class_view import Level, TwoClassView
@@ -8,10 +9,11 @@ from nntui.methods.svm.experiment import Margins, cost_of, margins_of
 from nntui.plots.chart import Chart, Series
 from nntui.text import brief, number, percent
 from nntui.views.base import Jump
-from nntui.views.formulas import LABEL_WIDTH, labelled, vector
+from nntui.views.formulas import labelled, vector, worked
 from nntui.views.lines import Piece, line, verdict
-from nntui.views.panel import Body, Grid, Panel, chart_panel
+from nntui.views.panel import Body, Grid, Panel
 from nntui.views.scatter import Solid
+from nntui.views.trend import trend_panel
 
 MOST_LISTED = 40
 DECIMALS = 5  # of a margin; beyond them lies the solver's dust
@@ -108,9 +110,9 @@ class SvmView(TwoClassView[Solution]):
             (": no hyperplane can cost less", "muted"),
         )
 
-        def draw(width: int, height: int) -> Body:
+        def steps(room: int) -> list[Text]:
             return [
-                labelled("plane", f"w = {vector(weights, width - LABEL_WIDTH - 4 - len(b))}{b}"),
+                labelled("plane", f"w = {vector(weights, room - 4 - len(b))}{b}"),
                 labelled("margin", margin, self.result("width", brief(step.width))),
                 labelled("hinge", "Σ max(0, 1 − y(w·x + b)) = ", self.part("hinge", loss)),
                 labelled("cost", "½‖w‖² + C·Σ hinge = ", self.part("objective", *cost)),
@@ -119,7 +121,7 @@ class SvmView(TwoClassView[Solution]):
             ]
 
         title = "The optimum" if self.finished else f"Step {self.position + 1} of the solver"
-        return Panel(title, draw)
+        return Panel(title, worked(steps))
 
     def detail(self) -> Panel:
         rows: list[list[Piece]] = [
@@ -147,7 +149,7 @@ class SvmView(TwoClassView[Solution]):
         return self.outcome_panel(self.step.hyperplane.scores, state)
 
     def trend(self) -> Panel:
-        steps = self.model.steps[: self.position + 1]
+        steps = self.model.steps
         at, top = np.arange(1, len(steps) + 1), 3 * self.model.steps[-1].objective
         series = [
             Series("line", at, [step.objective for step in steps], label="objective"),
@@ -155,4 +157,5 @@ class SvmView(TwoClassView[Solution]):
         ]
         top = max(top, 1.05 * self.step.objective)
         title = "The objective falls to meet its bound"
-        return chart_panel(Chart(title, "step", "cost", series, (1, self.count), (0, top), True))
+        chart = Chart(title, "step", "cost", series, (1, self.count), (0, top), True)
+        return trend_panel(self, chart, self.position + 1, self.position + 1)

@@ -6,8 +6,10 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container
+from textual.geometry import Size
 
 from nntui.course.card import asked, told
+from nntui.course.figures import boxes_of, figures
 from nntui.course.lesson import Lesson, Pack, Step
 from nntui.course.practice import practice_step
 from nntui.course.turn import Turn
@@ -17,12 +19,13 @@ from nntui.ui.keys import Hint
 from nntui.ui.screens.explorer import Explorer
 from nntui.ui.screens.pictures import PictureScreen
 from nntui.ui.widgets.answer import Answer
+from nntui.ui.widgets.board import Board
 from nntui.ui.widgets.panel import PanelView
 from nntui.views.lines import line
 from nntui.views.panel import Panel, prose
 
 DONE, HERE, TO_DO = ("●", "good"), ("◉", "key"), ("○", "muted")
-NARROW_PANELS = {"plot", "table", "trend", "predictions"}
+PLACES = ("first", "second", "third")
 
 
 class Player(PictureScreen):
@@ -47,7 +50,7 @@ class Player(PictureScreen):
         self.position = position
         self.turns: dict[int, Turn] = {}
         self.answer = Answer(commands="hxq?")
-        self._shown: tuple[Turn, bool, bool] | None = None
+        self._shown: tuple[Turn, bool, bool, Size] | None = None
 
     def step_at(self, position: int) -> tuple[Lesson, Step]:
         raise NotImplementedError
@@ -59,9 +62,8 @@ class Player(PictureScreen):
         """The student has read this step, or has seen the answer to its question."""
 
     def body(self) -> ComposeResult:
-        panels = Container(*(PanelView(classes="boxed") for _ in range(2)), id="figures")
         above, below = PanelView(id="asked", classes="text"), PanelView(id="told", classes="text")
-        yield Container(panels, Container(above, self.answer, below, id="card"), id="stage")
+        yield Container(Board(PLACES), Container(above, self.answer, below, id="card"), id="stage")
 
     def on_mount(self) -> None:
         self.answer.offer(self.turn)
@@ -101,21 +103,21 @@ class Player(PictureScreen):
         self.set_title(*self.title_line())
         self.panel("asked").show(Panel("", lambda width, _: asked(turn, width, roomy)))
         self.panel("told").show(Panel("", lambda width, _: told(turn, width, roomy)))
-        tall = self.has_class("tall")
-        if self._shown == (turn, turn.open, tall):
+        board, tall = self.query_one(Board), self.has_class("tall")
+        if self._shown == (turn, turn.open, tall, board.size):
             return
-        self._shown = turn, turn.open, tall
+        self._shown = turn, turn.open, tall, board.size
         try:
-            panels = turn.panels(tall)
+            panels = figures(turn, tall)
         except InputError as error:
             panels = {"": prose("This step has a fault", printable(str(error)))}
-        figures = self.query_one("#figures")
-        figures.display = bool(panels)
-        figures.set_class(set(panels) <= NARROW_PANELS, "paired")
-        for at, widget in enumerate(figures.query(PanelView)):
-            widget.display = at < len(panels)
-            if widget.display:
-                widget.show([*panels.values()][at])
+        board.display = bool(panels)
+        if panels and all(board.size):
+            boxes, names = boxes_of(panels, *board.size), dict(zip(PLACES, panels, strict=False))
+            board.show({at: boxes[name] for at, name in names.items()}, lambda at: panels[names[at]])
+
+    def on_board_resized(self) -> None:
+        self.redraw()
 
     def action_answer(self) -> None:
         turn = self.turn
