@@ -69,6 +69,8 @@ def round_ticks(limits: Limits, most: int, whole: bool = False) -> dict[float, s
 def even_axis(limits: Limits, cells: int, gap: int, whole: bool = False) -> Axis:
     """Ticks at least `gap` cells apart. The limits widen a little, to put each on a cell."""
     step, apart = _spacing(limits[1] - limits[0], cells, gap, whole)
+    if len(_multiples(limits, step)) < 2:  # one tick gives no scale
+        step, apart = _spacing(limits[1] - limits[0], cells, gap, whole, (cells - 1) / 2)
     return _axis(limits, cells, step / apart, step, centred=limits[0] != 0)
 
 

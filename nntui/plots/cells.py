@@ -56,6 +56,7 @@ def placed(series: Sequence[Series], x: Axis, y: Axis) -> Iterator[Placed]:
     crowd = np.zeros((x.cells, y.cells), dtype=np.intp)
     marked = np.zeros_like(crowd, dtype=bool)
     taken = np.full_like(crowd, EMPTY)
+    moved: dict[tuple[float, float], int] = {}  # text follows a mark that has stepped aside
     has_bars = any(each.kind == "bars" for each in series)
     for each in sorted(series, key=lambda each: each.kind == "text"):
         xs, ys = np.asarray(each.x, dtype=float), np.asarray(each.y, dtype=float)
@@ -69,9 +70,8 @@ def placed(series: Sequence[Series], x: Axis, y: Axis) -> Iterator[Placed]:
         elif each.kind == "band":
             yield Placed(each.role, each.glyph, *_between(across, up, x.cells, y.cells))
         elif each.kind == "text":
-            yield from _text(
-                each, int(x.cell(xs)[0]), round(np.clip(up[0], -2, y.cells)), taken, has_bars
-            )
+            column = moved.get((xs[0], ys[0]), int(x.cell(xs)[0]))
+            yield from _text(each, column, round(np.clip(up[0], -2, y.cells)), taken, has_bars)
         else:
             if each.kind == "line":
                 across, up = _along(across, up, x.cells + y.cells, each.dashed)
@@ -86,6 +86,8 @@ def placed(series: Sequence[Series], x: Axis, y: Axis) -> Iterator[Placed]:
             if each.kind == "marks":
                 places = zip(columns.tolist(), rows.tolist(), strict=True)
                 columns = np.array([_aside(column, row, marked) for column, row in places])
+                if len(columns) == xs.size == 1:
+                    moved[xs[0], ys[0]] = int(columns[0])
             if each.kind in ("points", "cells", "marks") and each.glyph and len(rows):
                 taken[columns, rows] = POINT
             yield Placed(each.role, each.glyph, columns, rows)

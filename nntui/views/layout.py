@@ -98,7 +98,9 @@ def _column(lines: Lines, fixed: dict[str, int], x: int, width: int, height: int
         room = 2 * LEAST_LIST
     most = lines("trend", width - BORDER - PADDING) + BORDER  # typed points have only a list
     least = min(most, LEAST_CHART)
-    with_trend = room - sum(min(each, LEAST_CHART) for each in wanted) >= least
+    # A table that could never be shown whole gives way to the trend, and a short one has no need.
+    kept = LEAST_CHART if LEAST_CHART < wanted[0] < height else LEAST_LIST + 1
+    with_trend = room - sum(min(each, kept) for each in wanted) >= least
     table, detail = _shared(wanted, room - least * with_trend)
     trend = min(room - table - detail, most) * with_trend
     heights = {

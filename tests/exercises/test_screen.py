@@ -30,7 +30,7 @@ async def test_a_student_solves_them_all(stubs):
         for each in EXERCISES:
             assert f"Open {each.file}" in user.sees and each.gives in user.sees
             await save(user, each.name, "return 0.123")
-            assert f"Change {each.file}" in user.sees and f"✗ {each.name}" in user.sees
+            assert f"Change {each.file}" in user.sees and f"× {each.name}" in user.sees
             await user.press("h", "h", "h")
             assert each.hints[-1] in " ".join(user.sees.replace("│", " ").split())
             await save(user, each.name)

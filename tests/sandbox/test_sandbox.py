@@ -21,7 +21,7 @@ async def test_from_nothing_to_twins_and_back(size):
         await user.press("x", "u", "tab", "l")
         assert "no points yet" in user.sees
         await user.press("1")
-        assert "there is no other label" in user.sees
+        assert "too few samples: p is never below 1/2" in user.sees
         await user.press("2")
         assert "0/0 = 0" in user.sees
         await user.press("up")
@@ -32,6 +32,12 @@ async def test_from_nothing_to_twins_and_back(size):
         assert "no points yet" in user.sees
         await user.press("r")
         assert "1 point" in user.sees
+
+
+async def test_one_class_leaves_no_other_label():
+    alike = Sketch(tuple((x, 1) for x in range(12)), (0,) * 12, (5, 2))
+    async with using(lambda: SandboxScreen(Sandbox(alike))) as user:
+        assert "there is no other label" in user.sees
 
 
 async def test_keys_move_relabel_and_delete_points():

@@ -126,7 +126,7 @@ class AdaBoostView(TwoClassView[Ensemble]):
             labelled(
                 "stump", self.rule(stump, 18, 10), otherwise if stump.threshold < math.inf else ""
             ),
-            labelled("error", "ε = the weight of the ", misses, " that it gets wrong = ", shown),
+            labelled("error", "ε = weight of the ", misses, " it gets wrong = ", shown),
         ]
         if error == 0:
             lines.append(labelled("vote", "½ ln((1 − ε)/ε) = ∞. It stands alone, so 1 will do."))
@@ -137,8 +137,8 @@ class AdaBoostView(TwoClassView[Ensemble]):
             wrong, right = ("wrong:", "bad"), ("right:", "good")
             lines += [
                 labelled("vote", "α = ½ ln((1 − ε)/ε) = ½ ln(", ratio, ") = ", alpha),
-                labelled("weights", wrong, " × exp(α), normalised, is × 1/(2ε) = × ", grow),
-                labelled("", right, " × exp(−α), normalised, is × 1/(2 − 2ε) = × ", shrink),
+                labelled("weights", wrong, " × exp(α), normalised: × 1/(2ε) = ", grow),
+                labelled("", right, " × exp(−α), normalised: × 1/(2 − 2ε) = ", shrink),
             ]
         so = [labelled("so", (DOWN_TO_CHANCE, "muted"))] * bool(error and vote and not self.hidden)
         body = worked(lambda room: lines + so * (room >= len(DOWN_TO_CHANCE)))

@@ -66,7 +66,7 @@ class ConformalView(ConformalStep):
     def neighbourhood(self) -> Panel:
         hidden = {*self.hidden}
         if {"nearest", "marks"} & hidden:
-            return pictures.neighbourhood(self, fold=self.fold)
+            return pictures.neighbourhood(self, voters="nearest" not in hidden, fold=self.fold)
         rings, voters = not {"d", "s"} & hidden, self.run.settings.k > 1
         return pictures.neighbourhood(self, self.chosen, rings, not hidden, voters, self.fold)
 
@@ -91,7 +91,8 @@ class ConformalView(ConformalStep):
 
     def _rings(self) -> list[Series]:
         """Only where the feature plot shows true distances, and has room for them."""
-        is_true = self.plane.width == 2 and self.run.settings.distance == "euclidean"
+        settings = self.run.settings  # the other predictors measure from only some of the rows
+        is_true = (self.plane.width, settings.distance, settings.method) == (2, "euclidean", "full")
         secret = {"d", "s", "nearest", "marks"} & {*self.hidden}
         if secret or not is_true or len(self.dataset) > NUMBERED:
             return []

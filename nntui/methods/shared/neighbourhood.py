@@ -8,10 +8,11 @@ from rich.text import Text
 from nntui.engine.arrays import Floats, Ints
 from nntui.engine.neighbours import Neighbours
 from nntui.plots.chart import FADED, Chart, Series, class_role
-from nntui.plots.neighbourhood import CORNERS, Ring
+from nntui.plots.neighbourhood import CORNERS, MARGIN, Ring
 from nntui.views.base import View
 from nntui.views.lines import Piece, line, name_of
 from nntui.views.panel import Panel
+from nntui.views.scatter import NUMBERED
 
 HALVES = " ▀▄█"
 INKED, DARK = 0.4, 0.7  # as shares of the darkest pixel
@@ -23,11 +24,13 @@ def short_names(view: View) -> list[str]:
 
 def neighbourhood_panel(view: View, chart: Chart) -> Panel:
     width = view.plane.width
-    if width == 1 and chart.x_limits:  # the samples lie on a line, so only the rings need height
-        top = max(float(np.asarray(each.y).max(initial=0)) for each in chart.series)
-        axis = Series("line", np.multiply(chart.x_limits, CORNERS), [0, 0], "faint", "─")
-        limits = (-1.1 * top, 1.1 * top) if top and not view.zoomed else chart.y_limits
-        chart = chart._replace(series=[axis, *chart.series], y_limits=limits)
+    rings = [np.asarray(each.y) for each in chart.series if each.kind == "line"]
+    radius = MARGIN * max((float(each.max(initial=0)) for each in rings), default=0)
+    if radius and not view.centred and len(view.dataset) <= NUMBERED:  # a lesson's small example
+        chart = chart._replace(x_limits=(-radius, radius), y_limits=(-radius, radius))
+    if width == 1 and chart.x_limits:
+        axis = Series("line", np.multiply(chart.x_limits, 2 * CORNERS), [0, 0], "faint", "─")
+        chart = chart._replace(series=[axis, *chart.series])
     note = f"in all {width} features" * (width > 2)
     return Panel("zoom " * view.zoomed + chart.title, chart, note)
 

@@ -102,12 +102,12 @@ class SvmView(TwoClassView[Solution]):
         loss = brief(round(where.hinges.sum(), DECIMALS))
         half = brief(step.hyperplane.length**2 / 2)
 
-        b = f"   b = {brief(round(bias, DECIMALS))}"
+        b = f"  b = {brief(round(bias, DECIMALS))}"
         margin = "width 2/‖w‖ = " + f"2/{length} = " * ("width" not in self.hidden)
         cost = f"{half} + {brief(self.c, 6)} × {loss} = ", (brief(step.objective), "strong")
         bound = (
             self.part("objective", brief(step.bound)),
-            (": no hyperplane can cost less", "muted"),
+            (": no hyperplane costs less", "muted"),
         )
 
         def steps(room: int) -> list[Text]:
@@ -116,7 +116,7 @@ class SvmView(TwoClassView[Solution]):
                 labelled("margin", margin, self.result("width", brief(step.width))),
                 labelled("hinge", "Σ max(0, 1 − y(w·x + b)) = ", self.part("hinge", loss)),
                 labelled("cost", "½‖w‖² + C·Σ hinge = ", self.part("objective", *cost)),
-                labelled("bound", "the best proven so far is ", *bound),
+                labelled("bound", "proven so far, ", *bound),
                 labelled("gap", f"1 − bound/cost = {_gap(step)}"),
             ]
 
