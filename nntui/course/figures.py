@@ -27,7 +27,8 @@ def figures(turn: Turn, tall: bool) -> dict[str, Panel]:
 
 
 def _has_rings(panel: Panel) -> bool:
-    return panel.chart is not None and any(np.any(each.y) for each in panel.chart.series)
+    series = panel.chart.series if panel.chart else ()
+    return any(each.kind == "line" and np.any(each.y) for each in series)
 
 
 def boxes_of(panels: Mapping[str, Panel], width: int, height: int) -> dict[str, Box]:

@@ -184,7 +184,7 @@ async def test_checking_numbers_leads_to_the_mistake_side_by_side():
         for column in ("iris_error", "ionosphere_error", "iris_false_p", "ionosphere_false_p"):
             await user.type(row[column])
         assert user.sees.count("✓ correct") == 2
-        assert f"✗ should be {Student('iris', 1101).false_p():.6f}" in user.sees
+        assert f"× should be {Student('iris', 1101).false_p():.6f}" in user.sees
         assert "scores the training samples once" in user.sees
         await user.press("m")
         assert "stale scores" in user.sees

@@ -26,7 +26,8 @@ def neighbourhood_panel(view: View, chart: Chart) -> Panel:
     width = view.plane.width
     rings = [np.asarray(each.y) for each in chart.series if each.kind == "line"]
     radius = MARGIN * max((float(each.max(initial=0)) for each in rings), default=0)
-    if radius and not view.centred and len(view.dataset) <= NUMBERED:  # a lesson's small example
+    is_example = not view.centred and (width == 1 or len(view.dataset) <= NUMBERED)
+    if radius and is_example:  # a lesson's, whose few samples would leave the rings tiny
         chart = chart._replace(x_limits=(-radius, radius), y_limits=(-radius, radius))
     if width == 1 and chart.x_limits:
         axis = Series("line", np.multiply(chart.x_limits, 2 * CORNERS), [0, 0], "faint", "─")
