@@ -102,7 +102,9 @@ def _round_steps(near: float, whole: bool) -> list[float]:
     return [factor * 10.0**exponent for exponent in range(power, power + 3) for factor in (1, 2, 5)]
 
 
-def _spacing(span: float, cells: int, gap: int, whole: bool, most: float = math.inf) -> tuple[float, int]:
+def _spacing(
+    span: float, cells: int, gap: int, whole: bool, most: float = math.inf
+) -> tuple[float, int]:
     """A round step, and the cells that it takes, with which `span` fills most of the axis."""
     room = (cells - 1) / span * (1 + 1e-9)
     steps = [(step, int(room * step)) for step in _round_steps(gap / room, whole)]

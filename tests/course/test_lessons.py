@@ -15,6 +15,7 @@ from nntui.engine.shares import Share
 from nntui.methods.conformal.experiment import run
 from nntui.methods.conformal.settings import SETTINGS
 from nntui.methods.conformal.studies import costs
+from nntui.plots.signs import USUAL
 from nntui.runs import BIRTHDAYS
 from nntui.ui.screens.course import CourseScreen
 from nntui.ui.screens.player import PracticeScreen
@@ -46,7 +47,7 @@ async def answer(user, turn, right):
 
 
 def squeezed(text):
-    return "".join(text.replace("**", "").replace("`", "").split())
+    return "".join(text.translate(USUAL).replace("**", "").replace("`", "").split())
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -252,4 +252,4 @@ async def test_nothing_is_promised_that_is_not_drawn():
         assert "⠒⠒ before" in user.sees
         await user.press("right")  # the line before this update lies outside the plot
         assert "⠒⠒ before" not in user.sees and "⠒⠒ after" in user.sees
-        assert "Nothing to plot yet." in user.sees
+        assert "│ now" in user.sees and "Nothing to plot" not in user.sees

@@ -163,7 +163,7 @@ class AdaBoostView(TwoClassView[Ensemble]):
 
     def outcome(self) -> Panel:
         stumps = counted(self.position + 1, "stump")
-        state = f"The prediction is the sign of the weighted vote of {stumps}."
+        state = f"It predicts the sign of the weighted vote of {stumps}."
         if self.position == self.count - 1:
             state = MEANINGS.get(self.model.stopped, state)
         return self.outcome_panel(self.scores, line(state))

@@ -114,7 +114,9 @@ class Player(PictureScreen):
         board.display = bool(panels)
         if panels and all(board.size):
             boxes, names = boxes_of(panels, *board.size), dict(zip(PLACES, panels, strict=False))
-            board.show({at: boxes[name] for at, name in names.items()}, lambda at: panels[names[at]])
+            board.show(
+                {at: boxes[name] for at, name in names.items()}, lambda at: panels[names[at]]
+            )
 
     def on_board_resized(self) -> None:
         self.redraw()
