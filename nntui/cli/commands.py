@@ -6,6 +6,7 @@ from typing import Any, cast
 import click
 
 from nntui.cli import experiment
+from nntui.cli.short_help import write_options
 from nntui.errors import InputError
 from nntui.methods.method import MAIN
 from nntui.methods.registry import METHODS, method_named
@@ -18,6 +19,10 @@ OWN_MODULES = ("lessons", "exercises", "check", "mark", "review", "assignment")
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*OWN_MODULES, *(name for name in METHODS if name != MAIN)]
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        self.format_commands(ctx, formatter)
+        write_options(ctx, formatter, ("method", "epsilon", "walk"))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in OWN_MODULES:

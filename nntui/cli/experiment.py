@@ -11,6 +11,7 @@ import click
 from nntui import datasets
 from nntui.cli import output
 from nntui.cli.data_files import data_files
+from nntui.cli.short_help import ShortHelp, help_all_option
 from nntui.datasets import Dataset
 from nntui.datasets.read_options import DECIMAL_MARKS, DETECT, SEPARATORS, FileProblems, ReadOptions
 from nntui.errors import InputError
@@ -90,6 +91,7 @@ def parameters(method: Method) -> list[click.Parameter]:
             type=click.Choice(["svg", "png", "pdf"], case_sensitive=False),
             help="[default: svg]",
         ),
+        help_all_option,
     ]
 
 
@@ -133,12 +135,15 @@ def _reading_options() -> list[click.Parameter]:
 
 
 def command(method: Method) -> click.Command:
-    return click.Command(
+    made = ShortHelp(
         method.name,
         params=parameters(method),
         callback=partial(start, method),
         help=method.about,
+        short_help=f"{method.title}, one step at a time.",
     )
+    made.settings = method.settings.declared()
+    return made
 
 
 def start(method: Method, /, **given: Any) -> None:

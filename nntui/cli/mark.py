@@ -142,8 +142,8 @@ def _write(path: Path, content: str | bytes) -> None:
 command = MarkCommand(
     "mark",
     callback=_mark,
-    short_help="Check a class's numbers, and name the mistakes behind wrong ones.",
-    help="Check a class's numbers, and name the mistakes behind wrong ones.\n\n"
+    short_help="Check a class's numbers, and name their mistakes.",
+    help="Check a class's numbers, and name their mistakes.\n\n"
     "A PATH is a table of claims, a notebook, or a folder or zip of notebooks. Notebooks are read, "
     "never run. For one submission, give its seed and numbers as options instead. A number may be "
     "0.0263, 0,0263, 2.63% or 1/38.",

@@ -20,7 +20,10 @@ PATIENCE = 0.3  # seconds
 
 FILE = click.Path(path_type=Path, readable=False)
 format_option = click.Option(
-    ["--format"], type=click.Choice(FORMATS, case_sensitive=False), help="[default: text]"
+    ["--format"],
+    metavar="FORMAT",
+    type=click.Choice(FORMATS, case_sensitive=False),
+    help=f"{', '.join(FORMATS)}. [default: text]",
 )
 assignment_option = click.Option(
     ["--assignment"],

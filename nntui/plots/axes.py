@@ -74,6 +74,12 @@ def even_axis(limits: Limits, cells: int, gap: int, whole: bool = False) -> Axis
     return _axis(limits, cells, step / apart, step, centred=limits[0] != 0)
 
 
+def with_whole_cells(axis: Axis, limits: Limits) -> Axis:
+    """Bars at 1, 2, 3, … clump unless each has as many cells as the next."""
+    apart = int((axis.cells - 1) / (limits[1] - limits[0]))
+    return _axis(limits, axis.cells, 1 / apart, axis.step) if apart > 1 else axis
+
+
 def axes_of_one_scale(
     across: Limits, up: Limits, columns: int, rows: int, whole: bool = False
 ) -> tuple[Axis, Axis]:

@@ -16,6 +16,7 @@ from nntui.plots.axes import (
     chart_limits,
     even_axis,
     round_ticks,
+    with_whole_cells,
 )
 from nntui.plots.cells import painted
 from nntui.plots.chart import Chart, Series, Span
@@ -62,6 +63,8 @@ def frame_of(chart: Chart, width: int, rows: int) -> Frame | None:
         else:
             widest = max(map(len, round_ticks(across, 6, chart.whole_x).values()), default=1)
             x = even_axis(across, columns, max(widest + 3, columns // 11), chart.whole_x)
+            if chart.whole_x and any(each.kind == "bars" for each in chart.series):
+                x = with_whole_cells(x, across)
             y = even_axis(up, rows, max(rows // 7, 1 + (rows > 3)), chart.whole_y)
             frame = Frame(x, y, x.ticks(across), y.ticks(up))
         if chart.flat:

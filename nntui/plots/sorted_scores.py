@@ -5,7 +5,7 @@ import numpy as np
 from nntui.engine.arrays import Bools, Floats
 from nntui.plots.chart import Chart, Series
 
-MOST_BARS = 400
+MOST_BARS, FEW = 400, 16  # a few bars have gaps between them
 TALLEST = 0.9  # as a quantile: a few huge scores would flatten all the others
 
 
@@ -29,7 +29,7 @@ def sorted_scores_chart(
     places, stride = np.arange(1, total + 1), max(-(-total // MOST_BARS), 1)
 
     def bars(part: slice, role: str, label: str) -> Series:
-        width = 0.7 if total <= 30 else 1.5 * stride
+        width = 0.7 if total <= FEW else 1.5 * stride
         return Series("bars", places[part], heights[part], role, "", label, width)
 
     series = [bars(slice(rank, None, stride), "faint", f"{total - rank:,} higher" * bool(rank))]

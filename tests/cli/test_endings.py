@@ -169,3 +169,10 @@ def test_a_report_is_the_same_bytes_in_an_ascii_locale(tmp_path):
     with terminal([*WITH_A_BAR, *words[len(NNTUI) :]], **ASCII) as screen:
         assert screen.exit_code() == 0
     assert HIDE_CURSOR in screen.shown and screen.shown.isascii()
+
+
+@pytest.mark.parametrize("words", [[], ["svm"]])
+def test_help_is_short_and_leads_to_every_option(nntui, words):
+    short, every = (nntui(*words, flag).out for flag in ("--help", "--help-all"))
+    assert len(short.splitlines()) <= 36 and "--help-all" in short
+    assert "--label-column" in every and "--label-column" not in short

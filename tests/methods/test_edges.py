@@ -121,8 +121,9 @@ def test_units_and_constant_features_change_nothing(nntui, tmp_path, algorithm):
 def test_too_few_rows_name_the_setting(nntui, tmp_path, algorithm):
     path = write(tmp_path / "few.csv", X[:6], TWO[:6])
     declared = method_named(algorithm).settings.declared()
+    cross = {"method": "cross", "folds": 2} if algorithm == "conformal" else {}
     for name in {"k", "folds"} & set(declared):
-        code, _, err = nntui(*command(algorithm, path, mode="kfold", **{name: 9}))
+        code, _, err = nntui(*command(algorithm, path, mode="kfold", **cross | {name: 9}))
         assert code == 2
         assert "few.csv" in err
         assert {"k": "K is 9", "folds": "9 folds"}[name] in err

@@ -138,6 +138,8 @@ async def test_every_page_of_the_summary(size):
         for text in (
             "share a training set",
             "true labels",
+            "bad 12.9% 1.68 4.5% 1.10",
+            "ionosphere inductive",
             "8 errors in 150",
             "share of the sets",
             "ionosphere difference 0.0729",

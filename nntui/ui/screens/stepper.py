@@ -17,7 +17,9 @@ from nntui.ui.widgets.panel import PanelView
 from nntui.views.base import SLOTS, View, next_after, title_of
 from nntui.views.layout import Box, arrange
 from nntui.views.lines import clickable, counter, line
-from nntui.views.panel import Panel
+from nntui.views.panel import Panel, Scatter
+
+ROOMY = 84  # columns; with fewer, the picture is `NARROW`
 
 
 class Stepper(Playing):
@@ -92,6 +94,8 @@ class Stepper(Playing):
         @cache
         def panel(slot: str) -> Panel:
             own = view.panel(slot)
+            if isinstance(own.body, Scatter) and width < ROOMY and not self.enlarged:
+                own = own._replace(title="zoom " * view.zoomed + "Samples")  # its axes are named
             return own._replace(title=f"{SLOTS.index(slot) + 1} {own.title}")
 
         def lines(slot: str, width: int) -> int:
