@@ -69,9 +69,10 @@ def count_sorted(
     def count(scores: Floats, limits: Floats, side: Literal["left", "right"]) -> Ints:
         order = np.argsort(scores)
         so_far = np.pad(np.atleast_2d(weights)[:, order].cumsum(axis=1), [(0, 0), (1, 0)])
-        return np.asarray(
-            so_far[np.arange(len(so_far)), np.searchsorted(scores[order], limits, side)]
-        )
+        # Binary search is several times quicker when the values sought come in order.
+        rising, places = np.argsort(limits, axis=None), np.empty(limits.shape, dtype=np.intp)
+        places.put(rising, np.searchsorted(scores[order], limits.take(rising), side))
+        return np.asarray(so_far[np.arange(len(so_far)), places])
 
     return count(others[1], own[0], "left"), count(others[0], own[1], "right")
 
