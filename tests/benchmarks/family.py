@@ -2,11 +2,14 @@
 
 Each side goes from the rows to prediction sets, on the same splits. The peers wrap scikit-learn's
 5-NN. Their scores are votes and ours are d/s, so the answers are compared by their error rates.
+
+With the word `shapes`, it races on other numbers of features and classes, for some minutes.
 """
 
 import subprocess
 import sys
 from functools import partial
+from itertools import product
 from types import SimpleNamespace
 
 import numpy as np
@@ -16,13 +19,14 @@ from nntui.engine.splits import calibration_split
 from tests.benchmarks.timing import best_times, duration, print_table
 
 EPSILON, FOLDS, CLASSES, WIDTHS = 0.1, 5, 3, (34, 4)
+OVERLAPPING, SEPARATED = 0.5, 10  # the spread of the classes' centres
 
 
-def data(rows, width):
-    """Normal classes that overlap. The first quarter is the test set."""
+def data(rows, width, classes=CLASSES, spread=OVERLAPPING):
+    """Normal classes. The first quarter is the test set."""
     random = np.random.default_rng(0)
-    y = random.integers(CLASSES, size=rows)
-    X = random.normal(size=(rows, width)) + 0.5 * random.normal(size=(CLASSES, width))[y]
+    y = random.integers(classes, size=rows)
+    X = random.normal(size=(rows, width)) + spread * random.normal(size=(classes, width))[y]
     cut = rows // 4
     proper, held = ((X[cut:][p], y[cut:][p]) for p in calibration_split(rows - cut, 0, 0.33))
     train = X[cut:], y[cut:]
@@ -90,6 +94,16 @@ def race_rows(rows=20_000):
             yield [f"{name}, {width} features", peer, *times, "{:.1%}, {:.1%}".format(*missed)]
 
 
+def shape_rows(rows=20_000):
+    for shape in product((2, 4, 8, 16), (2, 3, 10), (OVERLAPPING, SEPARATED)):
+        d = data(rows, *shape)
+        jobs = our_inductive, our_cross, crepes_inductive, mapie_inductive
+        inductive, cross, *peers = best_times(*(partial(job, d) for job in jobs), repeats=3)
+        (slow,) = best_times(partial(mapie_cross, d), repeats=1)
+        times = [duration(inductive), f"{min(peers) / inductive:.1f}×"]
+        yield [*map(str, shape), *times, duration(cross), f"{slow / cross:.1f}×"]
+
+
 ALONE = """
 import re, time
 from tests.benchmarks import family
@@ -116,11 +130,15 @@ def memory_rows(rows=100_000):
             ]
 
 
-def main():
+def main(*words):
+    if "shapes" in words:
+        header = ["Features", "Classes", "Spread", "Inductive", "Speed-up", "Cross", "Speed-up"]
+        print_table(header, shape_rows())
+        return
     header = ["Peer", "nntui", "Peer's time", "Speed-up", "Target", f"Missed at ε = {EPSILON}"]
     print_table(["20,000 rows", *header], race_rows())
     print_table(["100,000 rows", "Time", "Peak memory", "Target"], memory_rows())
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

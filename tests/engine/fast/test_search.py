@@ -39,6 +39,8 @@ TINY = {
     "TREE_HOME": 1,
     "TREE_LEAF": 2,
     "TREE_QUERIES": 40,
+    "BOX_LEAF": 1,
+    "BOX_QUERIES": 40,
     "THREADED_CELLS": 1 << 15,
     "GRID_BLUR": np.inf,
     "BRIEF_CELLS": 1 << 14,

@@ -57,7 +57,8 @@ class Leaves:
             2 * tuning.HELD_PAIRS // len(positions),
         )
 
-    def first_pass(self, rows: Floats, blur: Floats) -> FirstPass | None:
+    def first_pass(self, rows: Floats, blur: Floats, visit: bool = True) -> FirstPass | None:
+        """Without `visit`, the floors are left at their highest, for the caller to fill in."""
         bounds = self.bounds
         packed, sizes = np.empty((len(rows), bounds.columns), bounds.precision), np.empty(len(rows))
         for part in blocks(*rows.shape):
@@ -67,7 +68,11 @@ class Leaves:
             return None
         if len(fits) < len(rows):
             packed, sizes = packed[fits], sizes[fits]
-        return FirstPass(fits, packed, sizes, blur[fits], bounds.floors(self.packed, packed))
+        if visit:
+            floors = bounds.floors(self.packed, packed)
+        else:
+            floors = np.full((len(self.packed), len(fits)), bounds.highest, bounds.precision)
+        return FirstPass(fits, packed, sizes, blur[fits], floors)
 
     def reach(self, bounds: Packed, sizes: Floats) -> Floats:
         return self.bounds.reach(bounds, sizes, self.largest)
@@ -92,7 +97,7 @@ class Leaves:
         """The (owner, position) pairs within the limits, from visits that are sorted by leaf."""
         if len(leaves) == 0:
             return owners, leaves
-        visited, grouped = _bundled(leaves)
+        visited, grouped = bundled(leaves)
         (_, size), (_, slots, columns) = grouped.shape, self.packed.shape
         hits = []
         for part in blocks(len(visited), slots * (size + columns), tuning.TILE_CELLS):
@@ -107,7 +112,7 @@ class Leaves:
         return owners[visits[real]], positions[real]
 
 
-def _bundled(leaves: Ints) -> tuple[Ints, Ints]:
+def bundled(leaves: Ints) -> tuple[Ints, Ints]:
     """Group the visits into bundles of one size, so that one call can multiply many leaves.
 
     Returns each bundle's leaf, and its visits, which may end in blanks.

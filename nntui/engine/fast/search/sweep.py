@@ -2,6 +2,7 @@
 tell the nearest sample of every class, and which samples have a query within their radius.
 
 It only tries the quickest bounds, and leaves any query that they fail to a search for each class.
+With few features, `boxes.py` does the job if no score can move.
 """
 
 from collections.abc import Callable, Iterator
@@ -12,6 +13,7 @@ import numpy as np
 from nntui.engine.arrays import Bools, Floats, Ints
 from nntui.engine.distances import Points
 from nntui.engine.fast.search.bounds import Packed
+from nntui.engine.fast.search.boxes import Boxes, suits_boxes
 from nntui.engine.fast.search.leaves import BLANK, FirstPass, Leaves, leaf_size
 from nntui.engine.fast.search.screen import Candidates, gaps_at
 from nntui.engine.fast.search.shortlists import Backlog, is_direct
@@ -33,6 +35,8 @@ def sweep_different_and_same(
 
     Searched among themselves, each gets its nearest other classmate, and itself too.
     """
+    if queries is not samples and _worth_boxes(queries, samples):
+        return _sweep_boxes(Boxes(Order(queries, samples), sample_labels, query_labels), record)
     if not _worth_a_sweep(queries, samples):
         return np.arange(len(queries))
     layout = _ClassLeaves(Order(queries, samples), sample_labels, 2, None)
@@ -68,6 +72,8 @@ def sweep_every_class(
 
     A query counts as a classmate of its nearest sample. Returns the queries left over.
     """
+    if radii is None and _worth_boxes(queries, samples):
+        return _sweep_boxes(Boxes(Order(queries, samples), labels, None), record)
     if not _worth_a_sweep(queries, samples):
         return np.arange(len(queries))
     layout = _ClassLeaves(Order(queries, samples), labels, len(np.unique(labels)), radii)
@@ -91,6 +97,16 @@ def sweep_every_class(
         return leaves.second_pass(first, limits, kept)
 
     return layout.sweep(candidates, record)
+
+
+def _worth_boxes(queries: Points, samples: Points) -> bool:
+    return not is_direct(len(queries), samples, 1) and suits_boxes(samples)
+
+
+def _sweep_boxes(boxes: Boxes, record: Callable[[Shortlist], None]) -> Ints:
+    backlog = Backlog(boxes.order, record)
+    backlog.screen(boxes.candidates, boxes.task_size, backlog.waiting)
+    return backlog.waiting
 
 
 def _worth_a_sweep(queries: Points, samples: Points) -> bool:

@@ -38,6 +38,12 @@ TREE_QUERIES = 4096
 # Samples to look at for each neighbour, for a first guess at the distance.
 TREE_HOME = 12
 
+# Up to this many samples for each feature, one search by boxes beats a tree for each class.
+BOX_SAMPLES = 13_000
+# A box holds this many times the root of a class's size.
+BOX_LEAF = 2
+BOX_QUERIES = 8192
+
 # One search serves all the folds if each has this many samples for a class, on average.
 FOLD_SAMPLES = 50
 
