@@ -32,6 +32,9 @@ SECOND_FILES = ("labels", "test_dataset", "test_labels")
 
 def parameters(method: Method) -> list[click.Parameter]:
     defaults = method.settings
+    bundled = [
+        name for name, labels in datasets.BUNDLED.items() if bool(labels) != method.regression
+    ]
     own: list[click.Parameter] = []
     for name, (_, help, kind) in defaults.declared().items():
         if kind is SWITCH:
@@ -49,7 +52,7 @@ def parameters(method: Method) -> list[click.Parameter]:
             ["--dataset"],
             multiple=True,
             metavar="NAME|FILE",
-            help=f"{', '.join(datasets.BUNDLED)}, or your own table. Repeatable. "
+            help=f"{', '.join(bundled)}, or your own table. Repeatable. "
             f"[default: {' and '.join(method.datasets)}]",
         ),
         *[output.assignment_option] * (method.name == MAIN),
@@ -237,6 +240,8 @@ def _load(method: Method, sources: list[str], given: dict[str, Any]) -> tuple[Da
         source.lower() in (*datasets.BUNDLED, *method.datasets) for source in sources
     ):
         raise InputError(f"{options.arguments()[0]} is for your own file; add --dataset FILE")
+
+    options = replace(options, regression=method.regression)
 
     def load(source: str) -> Dataset:
         return method.load(source) if source in method.datasets else datasets.load(source, options)

@@ -107,8 +107,10 @@ def _check(table: Any, keys: Keys, required: Iterable[str]) -> None:
 
 def _example(name: str, table: Any) -> Dataset:
     try:
-        _check(table, {"train": list, "test": list, "features": list}, required=["train"])
-        return example(name, table["train"], table.get("test", []), table.get("features", []))
+        keys = {"train": list, "test": list, "features": list, "target": str}
+        _check(table, keys, required=["train"])
+        test, names = table.get("test", []), table.get("features", [])
+        return example(name, table["train"], test, names, table.get("target"))
     except InputError as error:
         raise InputError(f"example {name}: {error}") from None
 

@@ -49,6 +49,17 @@ def written(value: Value, style: str = "") -> str:
     raise unknown("number style", style, ("decimal", "short", "percent"))
 
 
+def _label(dataset: Dataset, label: str) -> int:
+    """A class's position or, in regression, the supposed y."""
+    if dataset.for_regression:
+        if not re.fullmatch(r"-?\d{1,9}", label):
+            raise InputError(f"`label` is the supposed y, a whole number, and cannot be {label!r}")
+        return int(label)
+    if label not in dataset.class_names:
+        raise unknown("label", label, dataset.class_names)
+    return dataset.class_names.index(label)
+
+
 class Scene:
     def __init__(self, lesson: Lesson, step: Step, birthday: int) -> None:
         self.lesson, self.step, self.birthday = lesson, step, birthday
@@ -68,10 +79,7 @@ class Scene:
         if not 1 <= abs(step.sample) <= view.count:
             raise InputError(f"`sample` must be from 1 to {view.count}, or -1 for the last")
         view.go_to(step.sample - 1 if step.sample > 0 else view.count + step.sample)
-        names = view.dataset.class_names
-        if step.label is not None and step.label not in names:
-            raise unknown("label", step.label, names)
-        view.point_at(None if step.label is None else names.index(step.label), step.row)
+        view.point_at(None if step.label is None else _label(view.dataset, step.label), step.row)
         for part in (*step.hide, *filter(None, [step.highlight])):
             if part not in view.parts:
                 raise unknown("part", part, view.parts)

@@ -4,11 +4,12 @@ from functools import cache
 
 import numpy as np
 
-from nntui.datasets.dataset import Classes, Dataset
+from nntui.datasets.dataset import Classes, Dataset, Numbers
 from nntui.files import package_folder
 
-# Each set's labels in order, with the names that people know them by.
-BUNDLED = {
+# Each set's labels in order, with the names that people know them by. A set for regression
+# has none.
+BUNDLED: dict[str, dict[str, str]] = {
     "iris": {"0": "setosa", "1": "versicolor", "2": "virginica"},
     "ionosphere": {"-1": "bad", "1": "good"},
     "wine": {"0": "cultivar 0", "1": "cultivar 1", "2": "cultivar 2"},
@@ -17,6 +18,8 @@ BUNDLED = {
     "separable": {"-1": "-1", "1": "+1"},
     "moons": {"0": "upper", "1": "lower"},
     "twins": {"A": "A", "B": "B", "C": "C"},
+    "diabetes": {},
+    "wave": {},
 }
 IMAGE_SHAPES = {"digits": (8, 8)}
 
@@ -25,14 +28,19 @@ IMAGE_SHAPES = {"digits": (8, 8)}
 def bundled(name: str) -> Dataset:
     text = (package_folder("nntui.data") / f"{name}.csv").read_text(encoding="utf-8")
     header, *rows = text.splitlines()
-    feature_names = tuple(header.split(",")[:-1])
-    classes = tuple(BUNDLED[name])
-    labels = np.array([classes.index(row.rpartition(",")[2]) for row in rows], dtype=np.intp)
+    *feature_names, target_name = header.split(",")
+    cells = [row.rpartition(",")[2] for row in rows]
+    target: Classes | Numbers
+    if classes := tuple(BUNDLED[name]):
+        labels = np.array([*map(classes.index, cells)], dtype=np.intp)
+        target = Classes(labels, classes, tuple(BUNDLED[name].values()))
+    else:
+        target = Numbers(np.array(cells, dtype=float), target_name)
     return Dataset(
         name,
-        features=np.loadtxt(rows, delimiter=",", usecols=range(len(feature_names))),
-        target=Classes(labels, classes, tuple(BUNDLED[name].values())),
-        feature_names=feature_names,
+        features=np.loadtxt(rows, delimiter=",", usecols=range(len(feature_names)), ndmin=2),
+        target=target,
+        feature_names=tuple(feature_names),
         arguments=("--dataset", name),
         image_shape=IMAGE_SHAPES.get(name),
     )

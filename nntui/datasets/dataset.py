@@ -58,9 +58,29 @@ class Dataset:
         if self.typed_points:
             raise InputError("this needs true labels, and typed points have none")
 
+    def require_target(self, regression: bool) -> None:
+        """Refuse a method of the other kind."""
+        _ = self.numbers if regression else self._as_classes()
+
     def _as_classes(self) -> Classes:
         if isinstance(self.target, Numbers):
-            raise InputError(f"{self.target.name} is a quantity, and this method needs classes")
+            raise InputError(
+                f"{self.target.name} is a quantity, and this method needs classes; "
+                "predict it with nntui regression"
+            )
+        return self.target
+
+    @property
+    def for_regression(self) -> bool:
+        return isinstance(self.target, Numbers)
+
+    @property
+    def numbers(self) -> Numbers:
+        if isinstance(self.target, Classes):
+            raise InputError(
+                "its labels are classes, and regression predicts a number; use a classifier, such "
+                "as plain nntui, or other data, such as --dataset diabetes"
+            )
         return self.target
 
     @property

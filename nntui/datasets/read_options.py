@@ -9,6 +9,8 @@ from nntui.text import listing
 SPACES = " "  # as a separator: any run of white space
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": SPACES}
 DECIMAL_MARKS = {"point": ".", "comma": ","}
+# Remedies for a table that is meant for the other kind of method.
+REGRESS, CLASSIFY = Remedy("regression"), Remedy("classification")
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class ReadOptions:
     labels: str | None = None  # this and the next two are paths
     test_dataset: str | None = None
     test_labels: str | None = None
+    regression: bool = False  # the label is a number to predict; the command says so, not an option
 
     def separator_character(self) -> str | None:
         if self.separator is None:

@@ -42,9 +42,10 @@ class Method:
         display: Callable[[], Display[OwnRun]],
         load: Callable[[str], Dataset] = load,
         arguments: tuple[str, ...] = (),  # the command-line words that give it these defaults
+        regression: bool = False,  # it predicts a number, and not a class
     ) -> None:
         self.name, self.title, self.about, self.datasets = name, title, about, datasets
-        self.load, self.arguments = load, arguments
+        self.load, self.arguments, self.regression = load, arguments, regression
         self.settings: Settings = settings
         self.run: Callable[[Dataset, Any], Run] = run
         self.summary: Summary[Any] = summary

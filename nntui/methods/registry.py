@@ -3,7 +3,7 @@
 from nntui.errors import unknown
 from nntui.methods.method import Method
 
-METHODS = ("conformal", "knn", "perceptron", "adaboost", "kmeans", "svm")
+METHODS = ("conformal", "knn", "perceptron", "adaboost", "kmeans", "svm", "regression")
 
 
 def method_named(name: str) -> Method:
@@ -19,6 +19,8 @@ def method_named(name: str) -> Method:
         from nntui.methods.kmeans import METHOD
     elif name == "svm":
         from nntui.methods.svm import METHOD
+    elif name == "regression":
+        from nntui.methods.regression import METHOD
     else:
         raise unknown("algorithm", name, METHODS)
     return METHOD

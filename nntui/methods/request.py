@@ -24,6 +24,7 @@ class Request:
         try:
             if self.method.name not in PREDICTING:
                 dataset.require_true_labels()
+            dataset.require_target(self.method.regression)
             return self.method.run(dataset, self.settings)
         except InputError as error:
             error.args = (f"{dataset.name}: {error}",)

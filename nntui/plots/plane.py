@@ -23,7 +23,12 @@ class Plane:
 
     @staticmethod
     def of(dataset: Dataset, features: Floats) -> "Plane":
-        pair = most_telling_features(features, dataset.labels)
+        if dataset.for_regression:  # the features that best tell high targets from low ones
+            targets = dataset.numbers.values
+            labels = (targets > np.median(targets)).astype(np.intp)
+        else:
+            labels = dataset.labels
+        pair = most_telling_features(features, labels)
         return Plane(features, dataset.feature_names, pair, principal=features.shape[1] > 6)
 
     @property

@@ -106,8 +106,8 @@ def _sample_rows(summary: Summary[RunOf], run: RunOf) -> list[Record]:
     """Samples as flat rows: the p-values get a column for each label."""
     rows = summary.samples(run)
     for row in rows:
-        p_values = cast(list[float], row.pop("p_values", []))
-        row.update(zip((f"p({label})" for label in run.dataset.classes), p_values, strict=False))
+        if p_values := cast(list[float], row.pop("p_values", [])):
+            row.update(zip((f"p({each})" for each in run.dataset.classes), p_values, strict=False))
     return rows
 
 

@@ -28,5 +28,6 @@ def data_facts(run: Run) -> Facts:
     """The size of the data, and the settings."""
     data = run.dataset
     sizes = {"n_rows": len(data), "n_features": len(data.feature_names)}
-    known = sizes | {"n_classes": len(data.classes)} | run.settings.values()
+    sizes |= {} if data.for_regression else {"n_classes": len(data.classes)}
+    known = sizes | run.settings.values()
     return {name: partial(Fact, value) for name, value in known.items() if value is not None}

@@ -9,7 +9,7 @@ from nntui.datasets.read_options import ReadOptions
 from nntui.datasets.reader.cells import is_missing
 from nntui.datasets.reader.contents import is_classes, is_text
 from nntui.datasets.reader.header import Outline
-from nntui.datasets.reader.label_column import find_label
+from nntui.datasets.reader.label_column import find_label, find_target
 from nntui.engine.arrays import Floats
 from nntui.errors import Remedy
 from nntui.numerals import to_float
@@ -45,14 +45,19 @@ def roles_of(outline: Outline, options: ReadOptions) -> Roles:
     if options.label_column is not None and not outline.label_file:
         label = find(outline, options.label_column, "--label-column")
     elif others and not chosen:
-        label, reason = find_label(outline, others, [c for c in others if c not in reasons])
+        usable = [c for c in others if c not in reasons]
+        if options.regression:
+            label, reason = find_target(outline, usable or others)
+        else:
+            label, reason = find_label(outline, others, usable)
     if label in ignored:
         raise outline.error(None, label, "it is the label column, so it cannot be ignored")
     reasons.pop(label, None)
     features = [column for column in others if column != label and column not in reasons]
     text = [column for column in features if _holds_text(outline, column)]
     left_out = dict.fromkeys(ignored, "as asked") | reasons
-    return Roles(label, features, left_out, kept, text, reason, chosen or bool(reason))
+    is_sure = chosen or bool(reason) or options.regression  # text is never its target
+    return Roles(label, features, left_out, kept, text, reason, is_sure)
 
 
 def _holds_text(outline: Outline, column: int) -> bool:

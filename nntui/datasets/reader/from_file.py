@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nntui.datasets.bundled import BUNDLED
-from nntui.datasets.dataset import Classes, Column, Dataset
+from nntui.datasets.dataset import Classes, Column, Dataset, Numbers
 from nntui.datasets.read_options import ReadOptions
 from nntui.datasets.reader import one_hot
 from nntui.datasets.reader.cells import is_number
@@ -21,6 +21,7 @@ from nntui.datasets.reader.labels import canonical, classes_of
 from nntui.datasets.reader.notes import notes_on
 from nntui.datasets.reader.sandbox_file import vouched_for, with_saved_point
 from nntui.datasets.reader.tables import RawTable
+from nntui.datasets.reader.target import require_quantity
 from nntui.datasets.reader.values import read_values
 from nntui.errors import Remedy
 from nntui.text import printable
@@ -37,10 +38,18 @@ def read_dataset(table: RawTable, options: ReadOptions, skipped: Collection[Plac
     given, options = options, vouched_for(table, options)
     outline = labelled_outline(table, options.labels, options)
     roles = roles_of(outline, options)
+    if options.regression:
+        require_quantity(outline, roles)
     one_hot.require_numbers(outline, roles)
     values = read_values(outline, roles, options, skipped)
-    classes, labels = classes_of(outline, roles, values)
-    if counting := counting_columns(outline, roles, values.features):
+    target: Classes | Numbers
+    if values.targets is None:
+        classes, labels = classes_of(outline, roles, values)
+        target = Classes(labels, tuple(classes), tuple(classes))
+    else:
+        target = Numbers(values.targets, outline.given_names[roles.label] or "y")
+    is_curve = options.regression and len(roles.features) == 1  # its x may well count 1, 2, 3
+    if not is_curve and (counting := counting_columns(outline, roles, values.features)):
         used = [each not in counting for each in roles.features]
         values = values._replace(features=values.features.compress(used, axis=1))
         roles = roles._replace(
@@ -59,12 +68,14 @@ def read_dataset(table: RawTable, options: ReadOptions, skipped: Collection[Plac
     dataset = Dataset(
         printable(source if Path(source).name.lower() in BUNDLED else Path(source).name),
         one_hot.encoded(values, roles.features, levels),
-        Classes(labels, tuple(classes), tuple(classes)),
+        target,
         feature_names=one_hot.feature_names(outline, roles.features, levels),
         arguments=("--dataset", source, *given.arguments()),
         file_columns=tuple(Column(names[c], tuple(levels.get(c, ()))) for c in roles.features),
     )
-    if options.header is None and not (table.has_header or outline.label_file):
+    if options.header is None and not (
+        table.has_header or outline.label_file or options.regression
+    ):
         _confirm_first_row(outline, roles, dataset)
     dataset = replace(dataset, notes=notes_on(outline, roles, values, levels, dataset))
     if options.test_dataset is not None:

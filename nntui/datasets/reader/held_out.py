@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from nntui.datasets.dataset import Classes, Dataset
+from nntui.datasets.dataset import Classes, Dataset, Numbers
 from nntui.datasets.read_options import ReadOptions
 from nntui.datasets.reader.columns import Roles
 from nntui.datasets.reader.header import Outline, Place
@@ -35,6 +35,32 @@ def with_test_set(
     own = _matching_roles(training, roles, outline)
     values = read_values(outline, own, options, skipped)
     levels = {mine: levels[theirs] for mine, theirs in zip(own.text, roles.text, strict=True)}
+    name, start, count = printable(table.path.name), len(dataset), len(values.rows)
+    notes = [
+        f"The test set is {name}: {counted(count, 'row')}, numbered from {start} in results. "
+        f"The training set is all of {dataset.name}, whatever the seed.",
+        *left_out_note(name, outline, own, values),
+        *_unseen_levels(name, outline, own, values, levels),
+    ]
+    target: Classes | Numbers
+    if values.targets is None:
+        target, remarks = _joined_classes(dataset, name, outline, own, values)
+        notes += remarks
+    else:
+        target = dataset.numbers._replace(values=np.append(dataset.numbers.values, values.targets))
+    return replace(
+        dataset,
+        features=np.vstack([dataset.features, encoded(values, own.features, levels)]),
+        target=target,
+        notes=(*dataset.notes, *notes),
+        split=Split(np.arange(start), np.arange(start, start + count)),
+    )
+
+
+def _joined_classes(
+    dataset: Dataset, name: str, outline: Outline, own: Roles, values: Values
+) -> tuple[Classes, list[str]]:
+    """The labels of both files, and notes on how the test file's were matched."""
     names = training_labels(values.spellings, dataset.classes)
     used = {values.spellings[code]: names[code] for code in np.unique(values.codes)}
     new = sorted(set(used.values()) - set(dataset.classes))
@@ -47,24 +73,12 @@ def with_test_set(
         np.array([position[name] for name in dataset.classes])[dataset.labels],
         np.array([position.get(name, -1) for name in names])[values.codes],
     ]
-    name, start, count = printable(table.path.name), len(dataset), len(values.rows)
-    notes = [
-        f"The test set is {name}: {counted(count, 'row')}, numbered from {start} in results. "
-        f"The training set is all of {dataset.name}, whatever the seed.",
-        *left_out_note(name, outline, own, values),
-        *_unseen_levels(name, outline, own, values, levels),
-    ]
+    notes = []
     if respelt := [f"{a!r} as {b!r}" for a, b in used.items() if b not in (a, canonical(a))]:
         notes.append(f"Labels in {name} were read as in training: {listing(respelt, most=4)}.")
     if new:
         notes.append(f"No training row has the label {_some(new)}, so it cannot be learned.")
-    return replace(
-        dataset,
-        features=np.vstack([dataset.features, encoded(values, own.features, levels)]),
-        target=Classes(np.concatenate(labels).astype(np.intp), classes, classes),
-        notes=(*dataset.notes, *notes),
-        split=Split(np.arange(start), np.arange(start, start + count)),
-    )
+    return Classes(np.concatenate(labels).astype(np.intp), classes, classes), notes
 
 
 def _some(names: Collection[str]) -> str:

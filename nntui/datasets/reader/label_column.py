@@ -18,6 +18,7 @@ _NAMES = (
     ("species", "category", "diagnosis", "outcome", "survived"),
 )
 LABEL_NAMES = tuple(name for names in _NAMES for name in names)
+_TARGET_NAMES = ("target", "label", "y", "response")
 
 
 def find_label(outline: Outline, columns: list[int], usable: list[int]) -> tuple[int, str]:
@@ -50,6 +51,15 @@ def find_label(outline: Outline, columns: list[int], usable: list[int]) -> tuple
     if at_an_end and (last not in usable or is_quantity(sizes_of(outline.all_cells(last)))):
         return classes[0], "as the only column that can be classes"
     return last, ""
+
+
+def find_target(outline: Outline, usable: list[int]) -> tuple[int, str]:
+    """As `find_label`, for regression."""
+    for name in _TARGET_NAMES:
+        named = [column for column in usable if plain_name(outline.given_names[column]) == name]
+        if len(named) == 1 and not is_text(outline.some_cells(named[0])):
+            return named[0], "because of its name" * (named[0] != usable[-1])
+    return usable[-1], ""
 
 
 def class_columns(outline: Outline, columns: list[int]) -> list[int]:

@@ -20,11 +20,14 @@ def labelled_outline(table: RawTable, labels: str | None, options: ReadOptions) 
         return outline_of(table, options.header)
     # The column that was named is in the labels' file only if the training labels are.
     column = options.label_column if options.labels else None
-    return _with_labels(outline_of(table, options.header, least_width=1), Path(labels), column)
+    # Semicolons go with decimal commas, at which a file of one number a line must not be cut.
+    separator = ";" if options.regression and table.separator == ";" else None
+    outline = outline_of(table, options.header, least_width=1)
+    return _with_labels(outline, read_table(Path(labels), separator), column)
 
 
-def _with_labels(outline: Outline, path: Path, column: str | None) -> Outline:
-    samples, own = outline.samples, _outline(read_table(path), len(outline.samples))
+def _with_labels(outline: Outline, table: RawTable, column: str | None) -> Outline:
+    samples, own, path = outline.samples, _outline(table, len(outline.samples)), table.path
     if len(own.samples) != len(samples):
         raise InputError(
             f"{path} has {counted(len(own.samples), 'label')}, but {samples.path} has "

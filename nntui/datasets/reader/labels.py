@@ -8,6 +8,7 @@ from decimal import Decimal
 
 import numpy as np
 
+from nntui.datasets.read_options import REGRESS
 from nntui.datasets.reader.columns import ENOUGH_ROWS, Roles, remedies_for
 from nntui.datasets.reader.contents import is_quantity, plain_name
 from nntui.datasets.reader.header import Outline
@@ -92,7 +93,7 @@ def _check_count(outline: Outline, roles: Roles, sizes: Counter[str]) -> None:
     named = plain_name(outline.given_names[roles.label]) in CLASS_NAMES
     if not vouched and is_quantity(sizes, named):
         problem = "the label column is a continuous quantity, not classes"
-        more = ". Predicting a quantity is regression, which these classifiers do not do"
+        more = ". Predicting a quantity is regression: for that, use nntui regression. Or "
     elif count > MOST_LABELS:
         problem, more = f"the label column is past the limit of {MOST_LABELS} labels", ""
     elif not vouched and count > max(rows / 2, ENOUGH_ROWS):
@@ -106,11 +107,12 @@ def _check_count(outline: Outline, roles: Roles, sizes: Counter[str]) -> None:
     raise outline.error(
         None,
         roles.label,
-        f"{problem}: it has {count:,} different values in {rows:,} rows ({examples}){more}; name "
-        f"a column of classes{', as in' if others else ' with'} {labels[0]}"
+        f"{problem}: it has {count:,} different values in {rows:,} rows ({examples}){more or '; '}"
+        f"name a column of classes{', as in' if others else ' with'} {labels[0]}"
         + "".join(f", or give {each} if these are the classes" for each in keep),
         labels[0],
         *keep,
+        *[REGRESS] * bool(more),
     ).fixed_by(*labels * (len(labels) == 1 and not roles.is_sure))
 
 

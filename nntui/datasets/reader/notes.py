@@ -15,26 +15,27 @@ from nntui.text import counted, listing, printable, shortened
 def notes_on(
     outline: Outline, roles: Roles, values: Values, levels: Levels, dataset: Dataset
 ) -> tuple[str, ...]:
-    table, sizes = outline.samples, np.bincount(dataset.labels).tolist()
-    classes = [f"{shortened(name)} ({n:,})" for name, n in zip(dataset.classes, sizes, strict=True)]
+    table, noun = outline.samples, "target" if dataset.for_regression else "label"
     sheet = f", sheet {shortened(table.sheet)!r}" if table.sheet else ""
     first = f"Line {outline.header_line} names the columns."
     if table.has_header:
         first = "Its attributes name the columns."
     elif not outline.header_line:
         first = f"Line {table.lines[0]} is the first sample."
-    label = ", ".join(filter(None, [f"The label is {outline.column(roles.label)}", roles.reason]))
+    label = ", ".join(filter(None, [f"The {noun} is {outline.column(roles.label)}", roles.reason]))
     if outline.label_file:
-        label = f"The labels are from {printable(outline.label_file.path.name)}"
+        label = f"The {noun}s are from {printable(outline.label_file.path.name)}"
     notes = [
         f"Read {dataset.name}{sheet}: {dataset.description()}. {first} {label}: "
-        f"{listing(classes, most=5)}."
+        f"{_summary(dataset)}."
     ]
     if levels:
         columns = [f"{outline.column(c)} gives {len(each)}" for c, each in levels.items()]
         notes.append(f"One-hot, a feature of 0 or 1 for each value: {listing(columns)}.")
     notes += left_out_note(dataset.name, outline, roles, values)
     named = [c for c in roles.features if plain_name(outline.given_names[c]) in LABEL_NAMES]
+    if dataset.for_regression:
+        return tuple(notes)
     if named and outline.label_file:
         notes.append(
             f"In {dataset.name}, {outline.column(named[0])} is a feature. If it repeats the "
@@ -45,12 +46,20 @@ def notes_on(
             f"In {dataset.name}, {outline.column(named[0])} is a feature. If it is the label, "
             f"give --label-column {reference(outline, named[0])}."
         )
-    elif len(sizes) == 1:
+    elif len(dataset.classes) == 1:
         notes.append(
             f"Every row of {dataset.name} has the same label. If another column holds the "
             "classes, name it with --label-column."
         )
     return tuple(notes)
+
+
+def _summary(dataset: Dataset) -> str:
+    if dataset.for_regression:
+        values = dataset.numbers.values
+        return f"from {values.min():.10g} to {values.max():.10g}"
+    sizes = zip(dataset.classes, np.bincount(dataset.labels).tolist(), strict=True)
+    return listing([f"{shortened(name)} ({n:,})" for name, n in sizes], most=5)
 
 
 def left_out_note(name: str, outline: Outline, roles: Roles, values: Values) -> list[str]:

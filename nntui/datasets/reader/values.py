@@ -35,6 +35,7 @@ class Values(NamedTuple):
     rows: Ints  # those of the table that were complete
     words: list[str]
     decimal: str | None  # the decimal mark's name, if thousands have shown it
+    targets: Floats | None = None  # for regression, which has no labels to spell
 
 
 class _WrongMark(Exception):
@@ -43,6 +44,18 @@ class _WrongMark(Exception):
 
 def read_values(
     outline: Outline, roles: Roles, options: ReadOptions, skipped: Collection[Place] = ()
+) -> Values:
+    if not options.regression:
+        return _read_either_mark(outline, roles, options, skipped)
+    # A target is read as one more feature, so it may be written in any way that they may.
+    roles = roles._replace(features=[*roles.features, roles.label])
+    values = _read_either_mark(outline, roles, options, skipped)
+    features, targets = values.features[:, :-1].copy(), values.features[:, -1].copy()
+    return values._replace(features=features, targets=targets)
+
+
+def _read_either_mark(
+    outline: Outline, roles: Roles, options: ReadOptions, skipped: Collection[Place]
 ) -> Values:
     reader = _Reader(outline, roles, options, skipped)
     try:
@@ -126,7 +139,8 @@ class _Reader:
             separator = separator.translate(_SWAP_MARKS)
         converters: dict[int | str, Callable[[str], int]] = dict.fromkeys(self.roles.left_out, len)
         converters.update(dict.fromkeys(self.roles.text, self._raw_words.__getitem__))
-        converters[self.roles.label] = self._raw_labels.__getitem__
+        if not self.options.regression:
+            converters[self.roles.label] = self._raw_labels.__getitem__
         cells = np.loadtxt(
             records,
             delimiter=None if separator == SPACES else separator,
@@ -140,7 +154,9 @@ class _Reader:
         features = cells.take(self.roles.features, axis=1)
         if first_unusable(features):
             raise ValueError("a value is out of range")
-        return features, cells[:, self.roles.label]
+        return features, np.zeros(len(cells)) if self.options.regression else cells[
+            :, self.roles.label
+        ]
 
     def row(self, row: int) -> tuple[list[float], int]:
         """A row's features and label code. The code is -1 for a row that is to be dropped."""
@@ -150,6 +166,8 @@ class _Reader:
         if len(cells) < width or any(cells[width:]):
             raise self._ragged(row, cells)
         features = [self._number(cells[column], row, column) for column in self.roles.features]
+        if self.options.regression:
+            return features, -1 if math.isnan(sum(features)) else 0
         label = cells[self.roles.label]
         if self.lacks_label(label):
             self._gap(label, row, self.roles.label)
@@ -204,13 +222,14 @@ class _Reader:
         if column != self.roles.label:
             # Dropping rows for the sake of a nearly empty column would leave too few.
             sparse = [each for each in self.roles.features if self._is_mostly_missing(each)]
+            sparse = [each for each in sparse if each != self.roles.label]
             fixes = [remedies_for(self.outline, each)[1] for each in sparse]
             problem += f", or the column with {ignore}"
             if sparse:
                 names = listing([self.outline.column(each) for each in sparse], most=4)
                 problem += f". Most of {names} is missing"
             raise self.outline.error(row, column, problem, drop, ignore).fixed_by(*fixes or [drop])
-        if cell:
+        if cell and not self.options.regression:
             raise self.outline.error(
                 row, column, f"{problem}; if it is a real label, give {keep}", drop, keep
             )
@@ -223,6 +242,8 @@ class _Reader:
     def _text(self, cell: str, row: int, column: int) -> InputError:
         ignore = remedies_for(self.outline, column)[1]
         advice, remedies = f"correct it, or leave the column out with {ignore}", [ignore]
+        if column == self.roles.label:
+            advice, remedies = "correct it", []
         if cell == self.outline.given_names[column]:
             advice, remedies = "the names are repeated here, so delete this line", []
         problem = f"{shortened(cell)!r} is not a number; {advice}"

@@ -11,7 +11,7 @@ from nntui.datasets import Dataset
 from nntui.errors import ChoiceNeeded, InputError, Remedy
 from nntui.methods.conformal.experiment import ConformalRun
 from nntui.methods.conformal.view import ConformalView
-from nntui.methods.method import PREDICTING, Method
+from nntui.methods.method import MAIN, PREDICTING, Method
 from nntui.methods.registry import METHODS, method_named
 from nntui.methods.request import Request
 from nntui.runs import BIRTHDAYS, Run, Settings
@@ -246,10 +246,19 @@ class Explorer(Stepper):
     def action_open_file(self) -> None:
         from nntui.ui.screens.open_file import OpenFileScreen
 
-        self.app.push_screen(OpenFileScreen(self.switch_to))
+        self.app.push_screen(OpenFileScreen(self.switch_to, self.request.method.regression))
 
     def switch_to(self, dataset: Dataset) -> None:
-        self.open(self.request.including(dataset), dataset)
+        request = self.request
+        if dataset.for_regression != request.method.regression:
+            method = method_named("regression" if dataset.for_regression else MAIN)
+            method = self.first_method if self.first_method.name == method.name else method
+            request = Request(method, (), replace(method.settings, seed=request.settings.seed))
+            holds = "a number" if dataset.for_regression else "classes"
+            self.say(
+                f"These data have {holds} to predict, so the algorithm is now: {method.title}."
+            )
+        self.open(request.including(dataset), dataset)
 
     def action_algorithm(self) -> None:
         current, dataset, old = self.request.method, self.dataset, self.request.settings
@@ -258,6 +267,9 @@ class Explorer(Stepper):
             # A data set that the user chose stays; one that was only a default gives way.
             with_points = dataset.typed_points and method.name in PREDICTING
             usual = dataset.name in current.datasets and not with_points
+            if not usual and dataset.for_regression != method.regression:
+                usual, needs = True, "a number" if method.regression else "classes"
+                self.say(f"{method.title} needs {needs} to predict, so it opens on its own data.")
             chosen = tuple(map(method.load, method.datasets)) if usual else (dataset,)
             kept = {"seed", *["classes"] * (not usual)} & {*old.values()} & {*vars(method.settings)}
             settings = replace(method.settings, **{name: getattr(old, name) for name in kept})

@@ -20,7 +20,14 @@ from textual_fspicker.parts import DirectoryNavigation
 from textual_fspicker.safe_tests import is_dir
 
 from nntui.datasets import Dataset
-from nntui.datasets.read_options import DECIMAL_MARKS, DETECT, SEPARATORS, ReadOptions
+from nntui.datasets.read_options import (
+    CLASSIFY,
+    DECIMAL_MARKS,
+    DETECT,
+    REGRESS,
+    SEPARATORS,
+    ReadOptions,
+)
 from nntui.datasets.reader.columns import reference
 from nntui.datasets.reader.preview import Preview, preview_of
 from nntui.datasets.reader.tables import RawTable, read_table
@@ -46,6 +53,7 @@ SWITCHES: dict[str, tuple[str, Sequence[Any]]] = {
 ACTIONS = {"--label-column": "label", "--ignore-column": "ignore", "--keep-column": "keep"} | {
     flag(name): f"switch('{name}')" for name in SWITCHES
 }
+ACTIONS |= {each.option: "regression" for each in (REGRESS, CLASSIFY)}
 PAGE = 10
 
 # Not every terminal has emoji.
@@ -79,6 +87,7 @@ class OpenFileScreen(BaseScreen):
         Binding("s", "switch('separator')", "Separator"),
         Binding("d", "switch('decimal')", "Decimal mark"),
         Binding("m", "switch('drop_incomplete')", "Drop rows with missing cells"),
+        Binding("r", "regression", "Is the label classes or a number?"),
         Binding("f", "browse", "Choose another file"),
     ]
     about = (
@@ -87,9 +96,10 @@ class OpenFileScreen(BaseScreen):
         "unless the file shows otherwise or you choose another."
     )
 
-    def __init__(self, opened: Callable[[Dataset], object]) -> None:
+    def __init__(self, opened: Callable[[Dataset], object], regression: bool = False) -> None:
         super().__init__()
-        self.opened, self.options = opened, DETECT
+        self.opened, self.options = opened, ReadOptions(regression=regression)
+        self.first_options = self.options
         self.preview: Preview | None = None
         self.table: RawTable | None = None
         self.cursor = self.top = 0
@@ -188,7 +198,7 @@ class OpenFileScreen(BaseScreen):
             self.query_one(Input).clear()
             self.action_browse()
         else:
-            self._read(Path(os.path.normpath(path)), DETECT, None)
+            self._read(Path(os.path.normpath(path)), self.first_options, None)
 
     def action_choose(self) -> None:
         self.query_one(Folder).action_select()
@@ -272,6 +282,9 @@ class OpenFileScreen(BaseScreen):
             keep_columns=self._others(kept) if self._column in kept else (*kept, self._column),
             ignore_columns=self._others(self.options.ignore_columns),
         )
+
+    def action_regression(self) -> None:
+        self._change(regression=not self.options.regression)
 
     def action_fix_all(self) -> None:
         if self.table and self.preview and self.preview.working:
