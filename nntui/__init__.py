@@ -1,4 +1,4 @@
-"""Nearest Neighbour, its conformal predictor and five more algorithms, in plain numpy."""
+"""Nearest Neighbour, conformal prediction, regression and more, in plain numpy."""
 
 from importlib.util import find_spec
 from typing import TYPE_CHECKING

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nntui.api.conformal import ConformalClassifier
-from nntui.api.models import FittedClassifier, rows_of, shape_of, with_columns
+from nntui.api.models import FittedClassifier, one_row, rows_of, shape_of, with_columns
 from nntui.engine.arrays import Floats, Ints, Labels, encode_labels
 from nntui.engine.conformal import cross, held_out, inductive
 from nntui.engine.conformal.explanation import Explanation
@@ -79,15 +79,7 @@ class HeldOutClassifier(ConformalClassifier):
     def _one_sample(self, x: Any) -> Any:
         if not self._models:
             return super()._one_sample(x)
-        if len(self._shape) == 1:  # such as texts
-            x = [x] if np.ndim(x) == 0 else x
-        elif hasattr(x, "to_frame"):  # a row of a pandas frame
-            x = x.to_frame().T.infer_objects()
-        elif len(shape_of(x)) < len(self._shape):
-            x = x[None] if isinstance(x, np.ndarray) else [x]
-        if shape_of(x)[0] != 1:
-            raise InputError(f"x must be one sample, not {shape_of(x)[0]}")
-        return self._samples(x)
+        return self._samples(one_row(x, self._shape))
 
     def _rank(self, X: ArrayLike) -> tuple[Ranks, Floats]:
         test = self._samples(X)

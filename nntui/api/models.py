@@ -36,6 +36,19 @@ def rows_of(X: Any, positions: Ints) -> Any:
     return X[positions] if hasattr(X, "shape") else [X[row] for row in positions]
 
 
+def one_row(x: Any, fitted: tuple[int, ...]) -> Any:
+    """One sample as a table of one row, for a model that was fitted on this shape."""
+    if len(fitted) == 1:  # such as texts
+        x = [x] if np.ndim(x) == 0 else x
+    elif hasattr(x, "to_frame"):  # a row of a pandas frame
+        x = x.to_frame().T.infer_objects()
+    elif len(shape_of(x)) < len(fitted):
+        x = x[None] if isinstance(x, np.ndarray) else [x]
+    if shape_of(x)[0] != 1:
+        raise InputError(f"x must be one sample, not {shape_of(x)[0]}")
+    return x
+
+
 def with_columns(X: Any, fitted: Names | None) -> Any:
     """A frame's columns in the order that `fit` had. Any other mismatch is the model's to judge."""
     given = column_names(X) if hasattr(X, "columns") else None

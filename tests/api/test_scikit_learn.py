@@ -8,7 +8,7 @@ import sys
 
 import numpy as np
 import pytest
-from sklearn.base import clone, is_classifier, is_clusterer
+from sklearn.base import clone, is_classifier, is_clusterer, is_regressor
 from sklearn.datasets import load_wine
 from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
@@ -18,7 +18,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import nntui
 from nntui import ConformalPredictor, KMeans, NearestNeighbours
-from nntui.api import base
+from nntui.api import base, regression
 
 CLASSES = [each for name in nntui.__all__ if isinstance(each := getattr(nntui, name), type)]
 CLASSIFIERS = [each for each in CLASSES if issubclass(each, base.Classifier)]
@@ -29,7 +29,7 @@ def expected_failures(estimator):
     failures = {}
     if hasattr(estimator, "predict"):
         failures["check_estimators_unfitted"] = "wants scikit-learn's own NotFittedError class"
-    if is_classifier(estimator):
+    if is_classifier(estimator) or is_regressor(estimator):
         failures["check_supervised_y_2d"] = "wants scikit-learn's warning; a column is taken as y"
     return failures
 
@@ -102,11 +102,12 @@ assert not {"sklearn", "scipy", "pandas"} & set(sys.modules)
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
-def test_scikit_learn_is_imported_only_where_it_is_the_caller():
+@pytest.mark.parametrize("module", [base, regression])
+def test_scikit_learn_is_imported_only_where_it_is_the_caller(module):
     def imports(tree):
         nodes = [node for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom)]
         return {node for node in nodes if "sklearn" in ast.unparse(node)}
 
-    tree = ast.parse(inspect.getsource(base))
+    tree = ast.parse(inspect.getsource(module))
     hooks = [node for node in ast.walk(tree) if getattr(node, "name", "") == "__sklearn_tags__"]
     assert imports(tree) == set().union(*map(imports, hooks))

@@ -6,7 +6,6 @@ Each side goes from the rows to prediction sets, on the same splits. The peers w
 With the word `shapes`, it races on other numbers of features and classes, for some minutes.
 """
 
-import subprocess
 import sys
 from functools import partial
 from itertools import product
@@ -16,7 +15,7 @@ import numpy as np
 
 from nntui import CrossConformalPredictor, InductiveConformalPredictor
 from nntui.engine.splits import calibration_split
-from tests.benchmarks.timing import best_times, duration, print_table
+from tests.benchmarks.timing import alone, best_times, duration, print_table
 
 EPSILON, FOLDS, CLASSES, WIDTHS = 0.1, 5, 3, (34, 4)
 OVERLAPPING, SEPARATED = 0.5, 10  # the spread of the classes' centres
@@ -104,30 +103,10 @@ def shape_rows(rows=20_000):
         yield [*map(str, shape), *times, duration(cross), f"{slow / cross:.1f}×"]
 
 
-ALONE = """
-import re, time
-from tests.benchmarks import family
-d, start = family.data({rows}, {width}), time.perf_counter()
-family.{job}(d)
-peak = re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]
-print(time.perf_counter() - start, peak)
-"""
-
-
 def memory_rows(rows=100_000):
-    """The peak of a whole process, data and all, on Linux."""
     for width in WIDTHS:
         for name, job in (("Inductive", "our_inductive"), ("Cross", "our_cross")):
-            code = ALONE.format(rows=rows, width=width, job=job)
-            seconds, peak = map(
-                float, subprocess.check_output([sys.executable, "-c", code]).split()
-            )
-            yield [
-                f"{name}, {width} features",
-                duration(seconds),
-                f"{peak / 976.6:.0f} MB",
-                "500 MB",
-            ]
+            yield [f"{name}, {width} features", *alone("family", job, rows, width), "500 MB"]
 
 
 def main(*words):

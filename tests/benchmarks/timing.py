@@ -23,6 +23,23 @@ def process(*words):
     return lambda: subprocess.run([*map(str, words)], check=True, capture_output=True)
 
 
+ALONE = """
+import re, time
+from tests.benchmarks import {module} as benchmark
+d, start = benchmark.data({rows}, {width}), time.perf_counter()
+benchmark.{job}(d)
+peak = re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]
+print(time.perf_counter() - start, peak)
+"""
+
+
+def alone(module, job, rows, width):
+    """The time of a benchmark's job, and the peak memory of its whole process, on Linux."""
+    code = ALONE.format(module=module, job=job, rows=rows, width=width)
+    seconds, peak = map(float, subprocess.check_output([sys.executable, "-c", code]).split())
+    return duration(seconds), f"{peak / 976.6:.0f} MB"
+
+
 def duration(seconds):
     return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
 

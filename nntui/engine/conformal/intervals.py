@@ -27,9 +27,9 @@ def rank_of(epsilon: float, count: int) -> int:
     return math.ceil((1 - _exact(epsilon)) * (count + 1))
 
 
-def least_count(epsilon: float) -> int:
+def least_count(epsilon: float) -> float:
     """The fewest scores with k ≤ c. With fewer, even the least p-value, 1/(c + 1), is above ε."""
-    return math.ceil(1 / _exact(epsilon)) - 1
+    return math.ceil(1 / _exact(epsilon)) - 1 if epsilon else math.inf
 
 
 class Calibration(NamedTuple):

@@ -18,7 +18,7 @@ def ridge_intervals(ridge: FullRidge, features: Floats, epsilon: float) -> Float
     count, predicted = len(ridge.residuals), ridge.fit.predict(features)
     k, reach = rank_of(epsilon, count), np.full((len(features), 2), np.inf)
     if k > count:
-        return reach * [-1, 1]
+        return np.asarray(reach * [-1, 1])
     whitened, stretches = ridge.fit.whitened(features), ridge.stretches(features)
     longest = np.linalg.norm(ridge.whitened, axis=1).max()
     # By Cauchy–Schwarz. Test samples are grouped by the next power of 2, to share the work.

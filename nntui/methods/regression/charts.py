@@ -11,10 +11,11 @@ from nntui.engine.conformal.ranking import Ranking
 from nntui.methods.regression.experiment import Band, RegressionRun
 from nntui.methods.regression.models import Model
 from nntui.methods.regression.wording import amount
+from nntui.plots.axes import limits_of
 from nntui.plots.chart import Chart, Limits, Series
 from nntui.text import brief, shortened
 
-MOST_POINTS, MOST_BARS, CURVE_POINTS, MANY = 1500, 300, 301, 60
+MOST_POINTS, MOST_BARS, CURVE_POINTS, MANY = 1500, 300, 301, 20
 Item = TypeVar("Item", bound=np.generic)
 
 
@@ -27,6 +28,15 @@ def padded(*parts: Floats) -> Limits:
     values = values[np.isfinite(values)]
     pad = 0.04 * np.ptp(values)
     return float(values.min() - pad), float(values.max() + pad)
+
+
+def _with_two_ticks(limits: Limits) -> Limits:
+    """A low chart may take steps as large as its span, and one tick alone gives no scale."""
+    low, high = limits_of([], limits)
+    power = 10.0 ** np.floor(np.log10(high - low))
+    step = max(each * power for each in (0.5, 1, 2, 5) if each * power <= high - low)
+    first = float(step * np.round(((low + high) - step) / 2 / step))
+    return min(low, first), max(high, first + float(step))
 
 
 def scores_chart(
@@ -64,6 +74,14 @@ def scores_chart(
     return Chart(title, "rank", "|y − ŷ|", series, ends, (0, top), whole_x=True)
 
 
+def supposed_limits(predicted: float, interval: Floats, residuals: Floats) -> Limits:
+    """Of the y worth supposing: the interval, and some way beyond it."""
+    reach = np.abs(interval - predicted).max()
+    if not 0 < reach < np.inf:
+        reach = np.abs(residuals).max()
+    return limits_of([predicted + reach * np.array([-1.4, 1.4])], None)
+
+
 def p_value_chart(
     p_values: Callable[[Floats], Floats],
     limits: Limits,
@@ -75,13 +93,15 @@ def p_value_chart(
     if truth is not None and not limits[0] < truth < limits[1]:
         limits = padded(np.array([*limits, truth]))
     ys = np.linspace(*limits, CURVE_POINTS)
-    series = [Series("line", ys, p_values(ys), "accent")]
+    ps = p_values(ys)
+    series = [Series("line", ys, ps, "muted" if cut else "accent")]
     if cut:
         epsilon, (low, high) = cut[0], np.clip(cut[1], *limits)
-        series = [
-            Series("line", limits, [epsilon] * 2, "strong", label=f"ε {brief(epsilon, 6)}"),
-            Series("line", [low, high], [epsilon] * 2, "good", "━", "p > ε"),
-            *series,
+        inside = (low <= ys) & (ys <= high)
+        series += [
+            Series("line", limits, [epsilon] * 2, "bad", label=f"ε {brief(epsilon, 6)}"),
+            Series("line", ys[inside], ps[inside], "good"),
+            Series("line", [low, high], [epsilon] * 2, "good", "━", "interval"),
         ]
     for y, glyph, role, label in ((supposed, "◎", "test", ""), (truth, "◆", "warning", "true y")):
         if y is not None:
@@ -111,7 +131,7 @@ def band_chart(
     x, others = run.predicted, run.fitted
     if run.band:
         x, others = (run.dataset.features[rows, 0] for rows in (run.split.test, run.ranked))
-    limits = padded(targets, band.predicted, *[band.intervals] * with_intervals)
+    limits = _with_two_ticks(padded(targets, band.predicted, *[band.intervals] * with_intervals))
     part = "training" if run.calibration is None else "calibration"
     series = [Series("line", band.x, band.predicted, "class0", label="ŷ")]
     if with_intervals and np.isfinite(band.intervals).all():

@@ -2,16 +2,18 @@
 
 import numpy as np
 
+from nntui.engine.arrays import Floats
 from nntui.methods.regression import charts
 from nntui.methods.regression.models import Model, NeighboursModel, RidgeModel
 from nntui.methods.regression.step import RegressionStep
 from nntui.methods.regression.wording import amount
 from nntui.text import number, shortened
 from nntui.views.formulas import fitted
-from nntui.views.lines import Piece, line
-from nntui.views.panel import Body, Grid, Panel, Part, chart_panel
+from nntui.views.lines import Piece, bar, line
+from nntui.views.panel import Body, Grid, Panel, chart_panel
 
 MOST_LISTED, UNUSED = 12, 2
+TABLE_WIDTH, LEAST_BAR = 40, 8  # columns
 
 
 def prediction_panel(view: RegressionStep, model: Model, predicted: float) -> Panel:
@@ -21,11 +23,23 @@ def prediction_panel(view: RegressionStep, model: Model, predicted: float) -> Pa
     return _ridge_panel(view, model, predicted)
 
 
+def _with_bars(table: Grid, values: Floats, width: int) -> Grid:
+    """The last column again as bars, where there is room."""
+    if (room := width - TABLE_WIDTH) < LEAST_BAR:
+        return table
+    shares = np.abs(values) / (np.abs(values).max() or 1)
+    rows = [
+        [*row, (bar(share, room), "class1" if value < 0 else "class0")]
+        for row, share, value in zip(table.rows, shares, values, strict=True)
+    ]
+    return Grid([*table.header, ""], rows, table.align + "<")
+
+
 def _neighbours_panel(view: RegressionStep, model: NeighboursModel, predicted: float) -> Panel:
     found = model.nearest(view.sample.row, min(model.k + UNUSED, MOST_LISTED))
     positions, rows = found.positions[0], list[list[Piece]]()
     for place, (at, distance) in enumerate(zip(positions, found.distances[0], strict=True)):
-        cells = [str(model.rows[at]), number(distance), amount(model.targets[at])]
+        cells = [str(model.rows[at]), amount(model.targets[at]), number(distance)]
         used = place < model.k
         rows.append([("▸" * used, "accent"), *((cell, "" if used else "muted") for cell in cells)])
     terms = [amount(each) for each in model.targets[positions[: model.k]]]
@@ -33,7 +47,8 @@ def _neighbours_panel(view: RegressionStep, model: NeighboursModel, predicted: f
     def draw(width: int, height: int) -> Body:
         mean = f"({fitted(terms, ' + ', width - 24, model.k)})/{model.k} = " * (model.k > 1)
         result = view.part("prediction", mean, (amount(predicted), "strong"))
-        return [line(("ŷ = ", "muted"), result), Grid(["", "row", "distance", "y"], rows, "<>>>")]
+        table = Grid(["", "row", "y", "distance"], rows, "<>>>")
+        return [line(("ŷ = ", "muted"), result), _with_bars(table, found.distances[0], width)]
 
     return Panel("Nearest neighbours", draw, pinned=2)
 
@@ -41,6 +56,7 @@ def _neighbours_panel(view: RegressionStep, model: NeighboursModel, predicted: f
 def _ridge_panel(view: RegressionStep, model: RidgeModel, predicted: float) -> Panel:
     fit, x = model.fit, model.features[view.sample.row]
     terms = fit.weights * x
+    largest = np.argsort(-np.abs(terms), kind="stable")[:MOST_LISTED]
     rows: list[list[Piece]] = [
         [
             shortened(view.dataset.feature_names[at], 12),
@@ -48,16 +64,18 @@ def _ridge_panel(view: RegressionStep, model: RidgeModel, predicted: float) -> P
             amount(x[at]),
             view.part("weights", amount(terms[at])),
         ]
-        for at in np.argsort(-np.abs(terms), kind="stable")[:MOST_LISTED]
+        for at in largest
     ]
     result = f"{amount(fit.intercept)} {'−' if terms.sum() < 0 else '+'} {amount(abs(terms.sum()))}"
     total = view.part("prediction", f"{result} = ", (amount(predicted), "strong"))
     scaled = "x" if view.run.settings.scale == "none" else "scaled x"
-    body: list[Part] = [
-        line(("ŷ = b + w·x = ", "muted"), total),
-        Grid(["feature", "w", scaled, "w × x"], rows, "<>>>"),
-    ]
-    return Panel("Ridge, largest terms first" if len(x) > 1 else "Ridge", body, pinned=2)
+    table = Grid(["feature", "w", scaled, "w × x"], rows, "<>>>")
+
+    def draw(width: int, height: int) -> Body:
+        shown = _with_bars(table, terms[largest], width) if len(x) > 1 else table
+        return [line(("ŷ = b + w·x = ", "muted"), total), shown]
+
+    return Panel("Ridge, largest terms first" if len(x) > 1 else "Ridge", draw, pinned=2)
 
 
 def plain_plot(view: RegressionStep) -> Panel:

@@ -2,15 +2,13 @@
 
 from functools import cached_property, lru_cache
 
-import numpy as np
-
 from nntui.engine.arrays import Floats
 from nntui.engine.conformal.full_ridge import Refit
 from nntui.engine.conformal.ranking import Ranking, full_ranking, inductive_ranking
 from nntui.methods.regression import charts
 from nntui.methods.regression.experiment import RegressionRun
 from nntui.methods.regression.models import RidgeModel
-from nntui.plots.axes import limits_of, round_ticks
+from nntui.plots.axes import round_ticks
 from nntui.plots.chart import Chart
 from nntui.views.base import View
 
@@ -44,12 +42,8 @@ class Sample:
 
     @cached_property
     def limits(self) -> tuple[float, float]:
-        """Of the y worth supposing: the interval, and some way beyond it."""
-        reach = 1.4 * np.abs(self.interval - self.predicted).max()
-        if not 0 < reach < np.inf:
-            residuals = self.run.dataset.numbers.values[self.run.ranked] - self.run.fitted
-            reach = 1.4 * np.abs(residuals).max()
-        return limits_of([self.predicted + np.array([-reach, reach])], None)
+        residuals = self.run.dataset.numbers.values[self.run.ranked] - self.run.fitted
+        return charts.supposed_limits(self.predicted, self.interval, residuals)
 
     @cached_property
     def choices(self) -> list[float]:

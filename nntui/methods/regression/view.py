@@ -15,11 +15,12 @@ from nntui.report.blocks import fraction_first
 from nntui.text import brief, number
 from nntui.views.base import Jump
 from nntui.views.formulas import hanging, labelled
-from nntui.views.lines import Piece, line, verdict
+from nntui.views.lines import Piece, bar, line, verdict
 from nntui.views.panel import Body, Grid, Panel, Part, Prose, chart_panel, lines_of
 from nntui.views.walk import Stage
 
 MOST_LISTED, LEAST_CHART = 40, 8  # lines
+TABLE_WIDTH, LEAST_BAR = 44, 8  # columns
 
 
 class RegressionView(RegressionStep):
@@ -84,10 +85,11 @@ class RegressionView(RegressionStep):
         run, (scores, order, _, _) = self.run, self.ranking
         k = run.rank if self.shows("rank") else 0
 
-        def row(at: int) -> list[Piece]:
+        def row(at: int, room: int, top: float) -> list[Piece]:
             ranked = run.ranked[order[at]]
             cells = [f"{at + 1:,}", str(ranked), amount(self.dataset.numbers.values[ranked])]
             cells += [amount(run.fitted[order[at]])] * (not self.is_full) + [amount(scores[at])]
+            cells += [bar(scores[at] / (top or 1), room)] * (room >= LEAST_BAR)
             role = "callout" if at + 1 == k else "muted" if at >= k > 0 else ""
             return [(cell, role) for cell in ("k ▸" * (at + 1 == k), *cells)]
 
@@ -96,8 +98,10 @@ class RegressionView(RegressionStep):
             size = min(max(height - 1, 1), MOST_LISTED)
             first = max(min(run.rank - 1 - size // 2, len(scores) - size), 0)
             header = ["", "rank", "row", "y", *["ŷ"] * (not self.is_full), "|y − ŷ|"]
-            rows = [row(at) for at in range(first, min(first + size, len(scores)))]
-            return Grid(header, rows, ">" * len(header), None)
+            listed, room = range(first, min(first + size, len(scores))), width - TABLE_WIDTH
+            rows = [row(at, room, scores[listed[-1]]) for at in listed]
+            bars = room >= LEAST_BAR
+            return Grid(header + [""] * bars, rows, ">" * len(header) + "<" * bars, None)
 
         refitted = f"Scores, refitted with y = {amount(self.supposed)}"
         title = refitted if self.is_full else "Calibration scores"

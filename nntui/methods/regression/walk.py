@@ -98,7 +98,8 @@ class Walk:
     def p_value(self) -> Slide:
         ranking, share = self.ranking, self.ranking.p_value
         sentence = line(
-            f"Count the scores that are at least its {amount(ranking.own)}, itself included: their share, ",
+            f"Count the scores that are at least its {amount(ranking.own)}, itself included: "
+            "their share, ",
             (f"{fraction(share)} = {number(share.value)}", "strong"),
             f", is the p-value of y = {self.y}.",
         )

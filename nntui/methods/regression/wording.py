@@ -37,5 +37,5 @@ def too_few(epsilon: float, count: int, part: str = "calibration") -> str:
     return (
         f"With {counted(count, f'{part} row')}, k = {rank_of(epsilon, count):,} is past the last "
         f"score: no p-value is below 1/{count + 1:,}, so every y is kept. ε = {brief(epsilon, 6)} "
-        f"needs at least {least_count(epsilon):,}."
+        f"needs at least {amount(least_count(epsilon))}."
     )
