@@ -5,13 +5,14 @@ from contextlib import asynccontextmanager
 from textual.events import Key
 
 from nntui import datasets
-from nntui.methods.registry import method_named
+from nntui.methods.registry import METHODS, method_named
 from nntui.methods.request import Request
 from nntui.ui.app import NnApp
 from nntui.ui.screens.base import BaseScreen
 from nntui.ui.screens.explorer import Explorer
 
 SMALL, LARGE = (80, 24), (140, 40)
+CLASSIFYING = [name for name in METHODS if not method_named(name).regression]
 
 
 def request_for(*sources, algorithm="conformal", **settings):

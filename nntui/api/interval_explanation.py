@@ -26,7 +26,7 @@ class IntervalExplanation(Shown):
 
     @property
     def scores(self) -> Floats:
-        """Sorted: the calibration scores or, for full ridge, the residuals' sizes before a refit."""
+        """Sorted. For full ridge, they are those before any refit."""
         if isinstance(self._among, Calibration):
             return self._among.scores.copy()
         return np.sort(np.abs(self._among.residuals))
@@ -51,7 +51,8 @@ class IntervalExplanation(Shown):
         )
         start = (
             f"The model predicts ŷ = {amount(self.predicted)}. The {len(scores):,} {part} scores "
-            f"are the residuals |y − ŷ|, and k = {wording.rank_sum(self.epsilon, len(scores))} = {k:,}."
+            "are the residuals |y − ŷ|, and "
+            f"k = {wording.rank_sum(self.epsilon, len(scores))} = {k:,}."
         )
         blocks: list[Block] = [Heading(title), Paragraph(start)]
         if k > len(scores):

@@ -21,6 +21,8 @@ def unfitted_copy(model: Any) -> Any:
 
 
 def shape_of(X: Any) -> tuple[int, ...]:
+    if hasattr(X, "__array__") and not hasattr(X, "shape"):
+        X = np.asarray(X)
     if hasattr(X, "shape") and len(X.shape):
         return tuple(X.shape)
     if hasattr(X, "shape") or isinstance(X, str) or not isinstance(X, Sized):

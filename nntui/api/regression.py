@@ -22,10 +22,10 @@ def as_targets(y: Any, count: int, name: str = "y") -> Floats:
     if y is None:
         raise InputError("this requires y to be passed, but the target y is None")
     try:
-        if np.asarray(y).dtype.kind in "cmM" or (
-            isinstance(y, np.ndarray) and np.any(getattr(y, "mask", False))
-        ):
-            raise TypeError("it has complex numbers, times or masked values")
+        if (kind := np.asarray(y).dtype.kind) == "c":
+            raise TypeError("Complex data not supported")
+        if kind in "mM" or (isinstance(y, np.ndarray) and np.any(getattr(y, "mask", False))):
+            raise TypeError("it has times or masked values")
         targets = np.array(np.asarray(y), dtype=float)
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"{name} must be numbers, since this is regression: {error}") from None

@@ -11,13 +11,13 @@ from nntui import datasets
 from nntui.datasets.dataset import Classes
 from nntui.errors import InputError
 from nntui.methods.method import MAIN
-from nntui.methods.registry import METHODS, method_named
+from nntui.methods.registry import method_named
 from nntui.progress import watching
 from nntui.report.summary import FORMATS, Layout
 from nntui.views.base import SLOTS
-from tests.driving import LARGE, request_for, using
+from tests.driving import CLASSIFYING, LARGE, request_for, using
 
-NAMES = [name for name in METHODS if name != MAIN]
+NAMES = [name for name in CLASSIFYING if name != MAIN]
 TWO_CLASS = ["perceptron", "adaboost", "svm"]
 QUICK = {"knn": {"epochs": 2, "k": 3}, "perceptron": {"epochs": 5}, "kmeans": {"restarts": 2}}
 FIELDS = {

@@ -12,10 +12,10 @@ from markdown_it import MarkdownIt
 
 from nntui import ConformalPredictor, NearestNeighbours, split_rows
 from nntui.methods.method import MAIN
-from nntui.methods.registry import METHODS, method_named
+from nntui.methods.registry import method_named
 from nntui.report.summary import FORMATS
 from nntui.text import cells
-from tests.driving import request_for, using
+from tests.driving import CLASSIFYING, request_for, using
 
 ROWS = 24
 RANDOM = np.random.default_rng(0)
@@ -75,7 +75,7 @@ def assert_right_or_refused(outcome, context):
     assert not BROKEN.search(outcome.out + outcome.err), context
 
 
-@pytest.mark.parametrize("algorithm", METHODS)
+@pytest.mark.parametrize("algorithm", CLASSIFYING)
 @pytest.mark.parametrize("edge", EDGES)
 def test_a_report_is_whole_or_refused_with_a_message(nntui, tmp_path, algorithm, edge):
     path = write(tmp_path / "edge.csv", *EDGES[edge])
@@ -103,7 +103,7 @@ def results(nntui, algorithm, path, **settings):
     return rates, [[sample.get(key) for key in kept] for sample in run["samples"]]
 
 
-@pytest.mark.parametrize("algorithm", METHODS)
+@pytest.mark.parametrize("algorithm", CLASSIFYING)
 def test_units_and_constant_features_change_nothing(nntui, tmp_path, algorithm):
     plain = results(nntui, algorithm, write(tmp_path / "plain.csv", X, TWO))
     assert plain
@@ -117,7 +117,7 @@ def test_units_and_constant_features_change_nothing(nntui, tmp_path, algorithm):
         assert results(nntui, algorithm, write(tmp_path / "new.csv", changed, TWO)) == plain, index
 
 
-@pytest.mark.parametrize("algorithm", METHODS)
+@pytest.mark.parametrize("algorithm", CLASSIFYING)
 def test_too_few_rows_name_the_setting(nntui, tmp_path, algorithm):
     path = write(tmp_path / "few.csv", X[:6], TWO[:6])
     declared = method_named(algorithm).settings.declared()
@@ -129,7 +129,7 @@ def test_too_few_rows_name_the_setting(nntui, tmp_path, algorithm):
         assert {"k": "K is 9", "folds": "9 folds"}[name] in err
 
 
-@pytest.mark.parametrize("algorithm", METHODS)
+@pytest.mark.parametrize("algorithm", CLASSIFYING)
 def test_a_zero_row_under_cosine_is_refused_by_number(nntui, tmp_path, algorithm):
     path = write(tmp_path / "zero.csv", *EDGES["a zero row"])
     code, _, err = nntui(*command(algorithm, path, distance="cosine", scale="none"))
@@ -143,7 +143,7 @@ def awkward_file(folder, first):
     return write(folder / "=[b]|\x1b[2J*x*.csv", X, labels, names)
 
 
-@pytest.mark.parametrize("algorithm", METHODS)
+@pytest.mark.parametrize("algorithm", CLASSIFYING)
 @pytest.mark.parametrize("first", range(0, len(AWKWARD), 2))
 def test_awkward_text_stays_text_in_every_format(nntui, tmp_path, algorithm, first):
     words = [*command(algorithm, awkward_file(tmp_path, first)), "--samples"]
@@ -179,7 +179,7 @@ async def look_around(path, algorithm):
     return text
 
 
-@pytest.mark.parametrize("algorithm", METHODS)
+@pytest.mark.parametrize("algorithm", CLASSIFYING)
 async def test_awkward_text_stays_text_on_the_screen(tmp_path, algorithm):
     seen = await look_around(awkward_file(tmp_path, 0), algorithm)
     assert "[red]" in seen
@@ -187,7 +187,7 @@ async def test_awkward_text_stays_text_on_the_screen(tmp_path, algorithm):
     assert "=[b]|�[2J*x*.csv" in seen
 
 
-@pytest.mark.parametrize("algorithm", METHODS)
+@pytest.mark.parametrize("algorithm", CLASSIFYING)
 @pytest.mark.parametrize("edge", ["all rows equal", "100 classes"])
 async def test_the_screens_at_the_edges(tmp_path, algorithm, edge):
     features, codes = EDGES[edge]

@@ -19,7 +19,7 @@ from tests.driving import LARGE, request_for, using
 
 @pytest.mark.parametrize("method", METHODS)
 def test_a_panel_stays_at_its_own_step(method):
-    request = request_for("moons", algorithm=method)
+    request = request_for("wave" if method == "regression" else "moons", algorithm=method)
     view = request.method.display().view(request.runs()[0])
     view.go_to(2)
     slots = (*SLOTS, *view.more_panels[:1])
