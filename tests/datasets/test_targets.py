@@ -51,6 +51,7 @@ def test_a_single_feature_may_count_up(read):
         ("a,b\n1.5,2.5\n2,\n3,4\n", "line 3.*empty.*--drop-incomplete"),
         ("a,b\n1.5,2.5\n2,3x\n3,4\n", "line 3.*'3x' is not a number; correct it$"),
         ("a,b\n1.5,2.5\n2,inf\n3,4\n", "line 3.*finite"),
+        ("a,b,notes\n1.5,2.5,odd\n2,1,\n3,4,\n", "--ignore-column notes"),
         ("a;b\n1;950\n2;1.200\n3;3.400\n", "could be 1.2 or 1200"),
     ],
 )

@@ -56,8 +56,7 @@ def roles_of(outline: Outline, options: ReadOptions) -> Roles:
     features = [column for column in others if column != label and column not in reasons]
     text = [column for column in features if _holds_text(outline, column)]
     left_out = dict.fromkeys(ignored, "as asked") | reasons
-    is_sure = chosen or bool(reason) or options.regression  # text is never its target
-    return Roles(label, features, left_out, kept, text, reason, is_sure)
+    return Roles(label, features, left_out, kept, text, reason, chosen or bool(reason))
 
 
 def _holds_text(outline: Outline, column: int) -> bool:

@@ -1,5 +1,6 @@
 """Which column is the label, when the user has not said."""
 
+from nntui.datasets.reader.cells import is_missing, is_number
 from nntui.datasets.reader.contents import (
     SOME_CLASSES,
     is_classes,
@@ -58,8 +59,13 @@ def find_target(outline: Outline, usable: list[int]) -> tuple[int, str]:
     for name in _TARGET_NAMES:
         named = [column for column in usable if plain_name(outline.given_names[column]) == name]
         if len(named) == 1 and not is_text(outline.some_cells(named[0])):
-            return named[0], "because of its name" * (named[0] != usable[-1])
-    return usable[-1], ""
+            return named[0], "because of its name"
+    filled = [column for column in usable if not _is_remarks(outline.some_cells(column))]
+    return (filled or usable)[-1], "as the last (--label-column chooses another)"
+
+
+def _is_remarks(cells: list[str]) -> bool:
+    return sum(map(is_missing, cells)) > len(cells) / 2 and not any(map(is_number, cells))
 
 
 def class_columns(outline: Outline, columns: list[int]) -> list[int]:

@@ -36,7 +36,8 @@ def _with_two_ticks(limits: Limits) -> Limits:
     power = 10.0 ** np.floor(np.log10(high - low))
     step = max(each * power for each in (0.5, 1, 2, 5) if each * power <= high - low)
     first = float(step * np.round(((low + high) - step) / 2 / step))
-    return min(low, first), max(high, first + float(step))
+    wider = min(low, first), max(high, first + float(step))
+    return wider if wider[1] - wider[0] < 1.2 * (high - low) else limits
 
 
 def scores_chart(
@@ -61,7 +62,13 @@ def scores_chart(
         series = [
             bars(places[places < first], "faint"),
             bars(places[places >= first], "accent", f"{ranking.as_strange:,} as high or higher"),
-            Series("line", ends, [ranking.own] * 2, "warning", label=f"◎ {amount(ranking.own)}"),
+            Series(
+                "line",
+                [ends[0], first + 0.4],
+                [ranking.own] * 2,
+                "warning",
+                label=f"◎ {amount(ranking.own)}",
+            ),
         ]
     elif k and picked:
         series = [
@@ -109,9 +116,13 @@ def p_value_chart(
     return Chart("p-value of each y", "supposed y", "p", series, limits, (0, 1))
 
 
-def _cloud(x: Floats, y: Floats, role: str, glyph: str, label: str) -> Series:
-    """Many samples are drawn as dots, which leave the lines in sight."""
-    return Series("points", thinned(x), thinned(y), role, glyph if len(x) <= MANY else "·", label)
+def _with_cloud(
+    lines: list[Series], x: Floats, y: Floats, role: str, glyph: str, label: str
+) -> list[Series]:
+    """Many samples are drawn as dots under the lines, which they would otherwise hide."""
+    if len(x) <= MANY:
+        return [*lines, Series("points", x, y, role, glyph, label)]
+    return [Series("points", thinned(x), thinned(y), role, "·", label), *lines]
 
 
 def _test_band(run: RegressionRun) -> Band:
@@ -136,11 +147,11 @@ def band_chart(
     series = [Series("line", band.x, band.predicted, "class0", label="ŷ")]
     if with_intervals and np.isfinite(band.intervals).all():
         series += [Series("line", band.x, edge, "accent") for edge in band.intervals.T]
-    clouds = [_cloud(others, targets[run.ranked], "muted", "○", part)] * (at is not None)
+    if at is not None:
+        series = _with_cloud(series, others, targets[run.ranked], "muted", "○", part)
     for wrong, role, glyph, label in ((False, "good", "•", "held"), (True, "bad", "✗", "missed")):
         if len(rows := thinned(np.flatnonzero(run.missed[:seen] == wrong), MOST_POINTS)):
-            clouds.append(Series("cells", x[rows], run.truth[rows], role, glyph, label))
-    series += clouds
+            series.append(Series("cells", x[rows], run.truth[rows], role, glyph, label))
     if at is not None:
         if with_intervals:
             ends = np.clip(run.intervals[at], *limits)
@@ -164,17 +175,19 @@ def model_chart(
 ) -> Chart:
     """What a model learns from, along one feature. Until it is predicted, ◎ is only a line."""
     x, limits = run.dataset.features[:, feature], padded(run.dataset.numbers.values)
-    series = [_cloud(x[model.rows], model.targets, "class1", "●", "training")]
     if predicted is None:
-        series.insert(0, Series("line", [x[row]] * 2, limits, "strong", "│", "◎ is here"))
+        lines, marks = [Series("line", [x[row]] * 2, limits, "strong", "│", "◎ is here")], []
     else:
-        y = predicted if supposed is None else supposed
-        limits = padded(run.dataset.numbers.values, np.array([predicted, y]))
+        y, label = (predicted, "at ŷ") if supposed is None else (supposed, "at the supposed y")
+        limits, lines = padded(run.dataset.numbers.values, np.array([predicted, y])), []
         if curve := model.curve:
-            series.insert(0, Series("line", curve.x, curve.predicted, "class0", label="ŷ"))
-        series.append(Series("line", [x[row]] * 2, [predicted, y], "warning", "│"))
-        label = "at ŷ" if supposed is None else "at the supposed y"
-        series.append(Series("marks", [x[row]], [y], "test", "◎", label))
+            lines.append(Series("line", curve.x, curve.predicted, "class0", label="ŷ"))
+            limits = padded(np.array(limits), curve.predicted)
+        marks = [
+            Series("line", [x[row]] * 2, [predicted, y], "warning", "│"),
+            Series("marks", [x[row]], [y], "test", "◎", label),
+        ]
+    series = _with_cloud(lines, x[model.rows], model.targets, "class1", "●", "training") + marks
     names = run.dataset.feature_names[feature], run.dataset.numbers.name
     across, up = (shortened(name, 16) for name in names)
     return Chart("The training samples", across, up, series, padded(x), limits)

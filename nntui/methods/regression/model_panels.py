@@ -45,7 +45,8 @@ def _neighbours_panel(view: RegressionStep, model: NeighboursModel, predicted: f
     terms = [amount(each) for each in model.targets[positions[: model.k]]]
 
     def draw(width: int, height: int) -> Body:
-        mean = f"({fitted(terms, ' + ', width - 24, model.k)})/{model.k} = " * (model.k > 1)
+        room = width - len(f"ŷ = ()/{model.k} = {amount(predicted)}")
+        mean = f"({fitted(terms, ' + ', room, model.k)})/{model.k} = " * (model.k > 1)
         result = view.part("prediction", mean, (amount(predicted), "strong"))
         table = Grid(["", "row", "y", "distance"], rows, "<>>>")
         return [line(("ŷ = ", "muted"), result), _with_bars(table, found.distances[0], width)]

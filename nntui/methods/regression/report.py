@@ -24,7 +24,7 @@ from nntui.report.blocks import (
 )
 from nntui.report.common import page, seed_table, settings_line
 from nntui.report.summary import Record
-from nntui.text import brief, counted, number
+from nntui.text import brief, counted, number, shortened
 
 EPSILONS = (0.01, 0.05, 0.1, 0.2)
 PLOTTED = np.arange(1, 51) / 100
@@ -34,6 +34,7 @@ QUICK_ROWS = 20_000
 def fields(run: RegressionRun) -> Record:
     errors, width = run.after()
     return {
+        "target": run.dataset.numbers.name,
         "n_train": len(run.split.train),
         "n_calibration": None if run.calibration is None else len(run.ranked),
         "n_test": len(run.split.test),
@@ -114,7 +115,7 @@ def _results(run: RegressionRun) -> list[Block]:
         f"{settings.model_name}, {settings.method} intervals at ε = {brief(settings.epsilon, 6)}"
     )
     return [
-        Heading(f"{name}: {title}"),
+        Heading(f"{name}: {shortened(run.dataset.numbers.name, 24)} by {title}"),
         *_whole_line(run),
         Figures(figures),
         Table(["ε", "error rate", "mean width"], rows, 0),

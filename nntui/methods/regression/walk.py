@@ -14,7 +14,7 @@ from nntui.views.lines import line, verdict
 from nntui.views.panel import Grid, Panel, Prose, chart_panel
 from nntui.views.walk import Slide, Stage
 
-DETAIL_WIDTH = 35
+DETAIL_WIDTH = 31
 
 
 def picture(chart: Callable[[], Chart]) -> Callable[[], Panel]:
@@ -74,8 +74,8 @@ class Walk:
     def scores(self) -> Slide:
         scores, ranking = self.ranking.scores, self.ranking
         sentence = (
-            f"Predict the {counted(self.count, 'calibration sample')} that we kept aside in the "
-            "same way: each one's residual |y − ŷ| is its nonconformity score, and high means "
+            f"In the same way, predict the {counted(self.count, 'calibration sample')} that we "
+            "kept aside: each one's residual |y − ŷ| is its nonconformity score, and high means "
             "strange."
         )
         if self.view.is_full:
