@@ -65,6 +65,9 @@ def as_text(value: object) -> str:
 
 SWITCH = one_of([False, True])
 SHARE = checked(decimal, lambda share: 0 < share < 1, "a number between 0 and 1")
+PART = checked(
+    decimal, lambda size: 0 < size < 1 or (size >= 1 and size % 1 == 0), "a share, or a count"
+)
 
 
 def flag(name: str) -> str:

@@ -13,7 +13,6 @@ from nntui.api.regression import NeighboursRegressor, Regressor, Ridge, as_targe
 from nntui.engine.arrays import Floats
 from nntui.engine.conformal.full_ridge import FullRidge, Refit
 from nntui.engine.conformal.intervals import Calibration
-from nntui.engine.fast.ridge_intervals import ridge_intervals
 from nntui.errors import InputError
 
 
@@ -99,7 +98,7 @@ class ConformalRidge(Ridge):
     def predict_interval(self, X: ArrayLike, epsilon: float = 0.05) -> Floats:
         """Shape (m, 2): the hull of {y : p > ε}. An end may be infinite."""
         features = self._test_features(X)
-        return ridge_intervals(self._full, features, _checked(epsilon))
+        return self._full.intervals(features, _checked(epsilon))
 
     def p_values(self, X: ArrayLike, y: ArrayLike) -> Floats:
         """Shape (m,): for each sample, the p-value of its supposed `y`."""
@@ -111,6 +110,6 @@ class ConformalRidge(Ridge):
         """The working for one sample."""
         self._require_fitted()
         row = self._test_features(one_row(x, (1, self.n_features_in_)))
-        (interval,) = ridge_intervals(self._full, row, epsilon := _checked(epsilon))
+        (interval,) = self._full.intervals(row, epsilon := _checked(epsilon))
         refit = Refit(self._full, row[0])
         return IntervalExplanation(refit.predicted, epsilon, interval, refit)

@@ -11,6 +11,7 @@ import numpy as np
 from nntui import datasets
 from nntui.datasets import Dataset, ReadOptions
 from nntui.datasets.dataset import Numbers
+from nntui.datasets.read_options import REGRESS
 from nntui.engine.arrays import Floats, Labels
 from nntui.errors import InputError, unknown
 from nntui.numerals import to_float
@@ -22,8 +23,14 @@ def load(name_or_path: Source, **options: Any) -> tuple[Floats, Labels]:
     """X and y of a bundled data set, or of a table in a file, as fresh arrays.
 
     The options say how to read a file, as on the command line: `label_column="species"`.
+    A label that is plainly a quantity is read as numbers, as any is with `regression=True`.
     """
-    dataset = dataset_of(name_or_path, **options)
+    try:
+        dataset = dataset_of(name_or_path, **options)
+    except InputError as error:
+        if REGRESS not in error.remedies or "regression" in options:
+            raise
+        dataset = dataset_of(name_or_path, **options, regression=True)
     for note in dataset.notes[1:]:  # the first only says what was read
         warnings.warn(note, stacklevel=2)
     if isinstance(dataset.target, Numbers):

@@ -2,6 +2,7 @@
 
 import pytest
 
+import nntui
 from nntui.datasets import ReadOptions, load
 from nntui.errors import InputError
 
@@ -63,3 +64,10 @@ def test_a_doubtful_target_is_refused_with_its_cause(read, text, message):
 def test_ratings_can_be_vouched_for(read):
     dataset = read("a,b\n1.5,1\n2,2\n3,1\n4,2\n", keep_columns=("b",))
     assert dataset.numbers.values.tolist() == [1, 2, 1, 2]
+
+
+def test_python_gets_numbers_from_a_quantity(tmp_path):
+    (path := tmp_path / "t.csv").write_text(
+        "a,b\n" + "".join(f"{x % 7},{x / 8}\n" for x in range(30))
+    )
+    assert nntui.load(path)[1].tolist() == [x / 8 for x in range(30)]

@@ -8,7 +8,6 @@ import pytest
 from nntui.engine.conformal.full_ridge import FullRidge, Refit
 from nntui.engine.conformal.intervals import Calibration, least_count, missed, rank_of
 from nntui.engine.distances import Points
-from nntui.engine.fast.ridge_intervals import ridge_intervals
 from nntui.engine.regression import Squares, neighbours_mean
 from nntui.engine.ridge import fit_ridge
 from tests import regression_reference as reference
@@ -73,7 +72,7 @@ def test_full_ridge_equals_refitting(seed, alpha):
         p = [float(reference.full_p_value(*given, each, Fraction(alpha))) for each in supposed]
         assert Refit(ridge, X[row]).p_values(np.array(supposed, dtype=float)).tolist() == p
         for epsilon in map(Fraction, EPSILONS[1:]):
-            found = ridge_intervals(ridge, X[[row]], float(epsilon))
+            found = ridge.intervals(X[[row]], float(epsilon))
             expected = reference.full_interval(*given, Fraction(alpha), epsilon)
             assert found[0] == pytest.approx(expected, rel=1e-9, abs=1e-11)
             assert missed(found, y[[row]]) == (not expected[0] <= y[row] <= expected[1])
@@ -89,7 +88,7 @@ def test_the_shortcut_gives_the_same_intervals(rows, ties):
     for epsilon in (0.01, 0.1, 0.9):
         reach = np.array([Refit(ridge, x).reach(epsilon) for x in X[:60]])
         expected = ridge.fit.predict(X[:60])[:, None] + reach * [-1, 1]
-        np.testing.assert_allclose(ridge_intervals(ridge, X[:60], epsilon), expected, atol=1e-9)
+        np.testing.assert_allclose(ridge.intervals(X[:60], epsilon), expected, atol=1e-9)
 
 
 def test_collinear_features_with_an_offset_get_the_shortest_weights():

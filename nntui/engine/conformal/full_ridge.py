@@ -14,8 +14,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nntui import progress
 from nntui.engine.arrays import Floats, Ints
-from nntui.engine.conformal.intervals import rank_of, rounding_in
+from nntui.engine.conformal.intervals import closed, rank_of, rounding_in
+from nntui.engine.fast.full_ridge import kth_leaving
 from nntui.engine.ridge import RidgeFit
 
 TIE = 1e-10  # as a share: results of a fit that are this close are equal but for rounding
@@ -45,6 +47,20 @@ class FullRidge:
         with np.errstate(divide="ignore", over="ignore"):
             outside = np.divide(beyond**2, fit.alpha, np.zeros_like(beyond), where=beyond > dust)
         return np.asarray(1 + 1 / len(self.residuals) + inside + outside)
+
+    def intervals(self, features: Floats, epsilon: float) -> Floats:
+        """Shape (m, 2). `Refit.reach` defines them, and most are found a quicker way."""
+        k, reach = rank_of(epsilon, len(self.residuals)), np.full((len(features), 2), np.inf)
+        if k <= len(self.residuals):
+            test, stretches = self.fit.whitened(features), self.stretches(features)
+            sizes = kth_leaving(self.residuals, self.whitened, test, k, slopes)
+            finite = np.isfinite(stretches)
+            reach[finite] = stretches[finite, None] * sizes[finite]
+        for row in np.flatnonzero(np.isnan(reach[:, 0])):
+            progress.report(row / len(features))
+            reach[row] = Refit(self, features[row]).reach(epsilon)
+        predicted = self.fit.predict(features)
+        return closed(predicted - reach[:, 0], predicted + reach[:, 1], self.size)
 
 
 def slopes(residuals: Floats, influences: Floats, side: int) -> Floats:

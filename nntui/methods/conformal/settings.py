@@ -3,13 +3,10 @@
 from dataclasses import dataclass
 
 from nntui.engine.measures import MEASURES, ZERO_OVER_ZERO, Measure
-from nntui.options import SHARE, SWITCH, checked, decimal, one_of, option, whole
+from nntui.options import PART, SHARE, SWITCH, checked, decimal, one_of, option, whole
 from nntui.runs import Settings, distance_option, k_option, scale_option
 
 EPSILON = checked(decimal, lambda epsilon: 0 <= epsilon <= 1, "a number from 0 to 1")
-PART = checked(
-    decimal, lambda size: 0 < size < 1 or (size >= 1 and size % 1 == 0), "a share, or a count"
-)
 PREDICTORS = ("full", "inductive", "cross")
 FAMILY = ("method", "calibration_size", "folds", "label_conditional")
 

@@ -9,21 +9,15 @@ import numpy as np
 from nntui.datasets import Dataset
 from nntui.engine.arrays import LARGEST, Bools, Floats, Ints
 from nntui.engine.conformal.intervals import Calibration, missed, rank_of
-from nntui.engine.fast.ridge_intervals import ridge_intervals
 from nntui.engine.regression import Squares
 from nntui.engine.shares import Share
 from nntui.engine.splits import Split, calibration_split, split_rows
 from nntui.errors import InputError
 from nntui.methods.regression.models import Model, NeighboursModel, RidgeModel
-from nntui.options import SHARE, checked, decimal, one_of, option, whole
+from nntui.options import PART, SHARE, checked, decimal, one_of, option, whole
 from nntui.runs import Run, Settings, scale_option
 
 PENALTY = checked(decimal, lambda alpha: 0 <= alpha <= LARGEST, "a number of at least 0")
-SIZE = checked(
-    decimal,
-    lambda size: 0 < size < 1 or (1 <= size < 2**32 and size % 1 == 0),
-    "a share between 0 and 1, or a whole number of rows above 0",
-)
 
 
 @dataclass(frozen=True)
@@ -40,9 +34,15 @@ class RegressionSettings(Settings):
         one_of(["inductive", "full"]),
     )
     calibration_size: float = option(
-        0.33, "Calibration", "The training rows kept for calibration: a share, or a count.", SIZE
+        0.33, "Calibration", "The training rows kept for calibration: a share, or a count.", PART
     )
     epsilon: float = option(0.05, "ε", "The significance level of the intervals.", SHARE)
+
+    @property
+    def unused(self) -> list[str]:
+        return ["alpha" if self.model == "knn" else "k"] + ["calibration_size"] * (
+            self.method == "full"
+        )
 
     @property
     def model_name(self) -> str:
@@ -101,7 +101,7 @@ class RegressionRun(Run):
         if self.calibration is not None:
             return self.calibration.intervals(predicted, epsilon)
         assert isinstance(self.model, RidgeModel)
-        return ridge_intervals(self.model.full, scaled, epsilon)
+        return self.model.full.intervals(scaled, epsilon)
 
     def intervals_at(self, epsilon: float) -> Floats:
         return self._intervals(self.model.features[self.split.test], self.predicted, epsilon)
