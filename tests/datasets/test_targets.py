@@ -68,6 +68,6 @@ def test_ratings_can_be_vouched_for(read):
 
 def test_python_gets_numbers_from_a_quantity(tmp_path):
     (path := tmp_path / "t.csv").write_text(
-        "a,b\n" + "".join(f"{x % 7},{x / 8}\n" for x in range(30))
+        "a,b\n" + "".join(f"{x % 7 + 0.5},{x / 8}\n" for x in range(30))
     )
     assert nntui.load(path)[1].tolist() == [x / 8 for x in range(30)]

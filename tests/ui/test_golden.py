@@ -24,6 +24,8 @@ SCREENS = {
     "adaboost": "adaboost right right",
     "kmeans": "kmeans right right",
     "svm": "svm end",
+    "regression": "regression e",
+    "regression-walk": "regression k end left",
     "summary": "conformal s",
     "summary-validity": "conformal s right",
     "summary-kmeans": "kmeans s",
