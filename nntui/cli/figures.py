@@ -81,8 +81,8 @@ def _stepper_charts(method: Method, run: Run, place: Place) -> Iterator[Named]:
         view.centred = False
         panels[f"{name}-features"] = view.panel("plot")
     for name, panel in panels.items():
-        if panel.chart and not panel.chart.is_empty:
-            yield name, panel.chart
+        for number, chart in enumerate(panel.charts, start=1):
+            yield name + f"-{number}" * (number > 1), chart
 
 
 def _page_charts(page: Page) -> list[Named]:

@@ -45,12 +45,18 @@ class Panel(NamedTuple):
     body: Body | Callable[[int, int], Body]  # it may depend on the width and the height
     note: str = ""
     pinned: int = 0  # header lines that do not scroll
+    stacked: Sequence[Chart] = ()  # the charts that the body draws one above another
 
     @property
     def chart(self) -> Chart | None:
         """A chart takes whatever room it is given, and can be saved as a figure."""
         body = self.body.chart if isinstance(self.body, Scatter) else self.body
         return body if isinstance(body, Chart) else None
+
+    @property
+    def charts(self) -> list[Chart]:
+        """Those that can be saved as figures."""
+        return [each for each in (self.chart, *self.stacked) if each and not each.is_empty]
 
     def parts(self, width: int, height: int) -> Sequence[Part]:
         body = self.body(width, height) if callable(self.body) else self.body

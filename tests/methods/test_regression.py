@@ -178,3 +178,9 @@ async def test_the_file_screen_offers_the_other_kind(tmp_path):
         assert "a number to predict" in user.sees
         await user.press("enter")
         assert "flats.csv · seed 0 · 3-NN · inductive" in user.sees
+
+
+def test_both_of_the_steppers_charts_become_figures(nntui, tmp_path):
+    assert nntui("regression", "--dataset=wave", "--figures", tmp_path).code == 0
+    assert "supposed y" in (tmp_path / "regression-wave-sample-1-2.svg").read_text("utf-8")
+    assert "calibration" in (tmp_path / "regression-wave-sample-1.svg").read_text("utf-8")

@@ -79,7 +79,7 @@ class RegressionView(RegressionStep):
             lower = max(LEAST_CHART, int(0.42 * height))
             return [*lines_of(band, width, height - lower), *lines_of(p_values, width, lower)]
 
-        return Panel("Intervals and p-values", draw)
+        return Panel("Intervals and p-values", draw, stacked=(band, p_values))
 
     def table(self) -> Panel:
         run, (scores, order, _, _) = self.run, self.ranking
@@ -114,7 +114,7 @@ class RegressionView(RegressionStep):
             f"{wording.rank_sum(run.settings.epsilon, count)} = ",
             (f"{run.rank:,}", "strong"),
         )
-        how = "each y with p > ε: "
+        how = "p > ε: "
         if run.too_few:
             how = f"k > {count:,}, so "
         elif run.calibration is not None:

@@ -20,9 +20,9 @@ class PictureScreen(BaseScreen):
         return self.query(PanelView)
 
     def action_save_picture(self) -> None:
-        charts = [each.panel.chart for each in self.pictured() if each.display]
+        charts = [chart for each in self.pictured() if each.display for chart in each.panel.charts]
         try:
-            paths = [save_new(chart, Path()) for chart in charts if chart and not chart.is_empty]
+            paths = [save_new(chart, Path()) for chart in charts]
         except InputError as error:
             self.complain(error)
             return
