@@ -65,7 +65,8 @@ def find_target(outline: Outline, usable: list[int]) -> tuple[int, str]:
 
 
 def _is_remarks(cells: list[str]) -> bool:
-    return sum(map(is_missing, cells)) > len(cells) / 2 and not any(map(is_number, cells))
+    """Text with gaps or with one value. Any other text may be classes, which the user is told."""
+    return not any(map(is_number, cells)) and (any(map(is_missing, cells)) or len({*cells}) == 1)
 
 
 def class_columns(outline: Outline, columns: list[int]) -> list[int]:
