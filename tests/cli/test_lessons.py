@@ -10,7 +10,7 @@ from tests.driving import using
 @pytest.mark.parametrize(
     ("words", "shown"),
     [
-        ([], "0 of 17 finished"),
+        ([], "0 of 22 finished"),
         (["open", "2"], "Lesson 2 ·"),
         (["open", "P-Values"], "Lesson 5 ·"),
         (["practice", "--seed", "7"], "Practice · seed 7"),

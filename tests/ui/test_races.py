@@ -93,7 +93,7 @@ async def test_a_screen_that_closes_before_it_has_widgets(close):
         if close == "at once":
             user.app.pop_screen()
         await user.settle()
-        assert "0 of 17 finished" in user.sees
+        assert "0 of 22 finished" in user.sees
 
 
 async def test_keys_that_are_still_waiting_when_the_app_quits():
