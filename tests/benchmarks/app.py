@@ -18,6 +18,17 @@ class Bare(App):
     def compose(self): yield Static("ready")
 Bare().run()
 """
+COMMANDS = [
+    "--report --method inductive",
+    "--report --method cross --label-conditional",
+    "regression --report",
+    "regression --report --model ridge --method full",
+    "--report --plots",
+    "--report --format html --samples",
+    "--figures DIR",
+    "lessons paper --seed 1 --answers",
+]
+READY = "score"
 RIGHT, LEFT = "\x1b[C", "\x1b[D"
 
 
@@ -63,7 +74,7 @@ def main():
         process(*NNTUI, "--report", "--seed", "2512"),
         process(*NNTUI, "--report", "--seed", "all"),
         first_frame([sys.executable, "-c", BARE_APP], "ready"),
-        first_frame([*NNTUI, "--seed", "2512"], "p-value"),
+        first_frame([*NNTUI, "--seed", "2512"], READY),
         repeats=9,
     )
     pairs = [
@@ -79,11 +90,23 @@ def main():
         ),
     )
     with tempfile.TemporaryDirectory() as folder:
+        commands = [each.replace("DIR", folder).split() for each in COMMANDS]
+        times = best_times(*(process(*NNTUI, *words) for words in commands), repeats=2)
+        rows = zip(COMMANDS, times, strict=True)
+        print_table(
+            ["Command", "Time", "× a report"],
+            ([f"`{words}`", duration(time), f"{time / report:.1f}"] for words, time in rows),
+        )
         large = write_samples(Path(folder, "large.csv"), 100_000, 34)
         sandbox = ["lessons", "sandbox", write_samples(Path(folder, "points.csv"), 200, 2)]
         cases = {
             "A step, ionosphere": (["--dataset", "ionosphere"], ""),
             "A step, 100,000 rows": (["--dataset", large], ""),
+            "A step, digits": (["--dataset", "digits"], ""),
+            "A stage of the walk, 100,000 rows": (["--dataset", large], "k"),
+            "Inductive, 100,000 rows": (["--dataset", large, "--method", "inductive"], ""),
+            "Cross, 100,000 rows": (["--dataset", large, "--method", "cross"], ""),
+            "Regression, diabetes": (["regression"], ""),
             "Sandbox, 200 points: moving ◎": (sandbox, ""),
             "Moving a point, shaded by the sets": (sandbox, "v\t"),
         }
