@@ -8,7 +8,7 @@ from sklearn.model_selection import KFold, train_test_split
 from sklearn.preprocessing import StandardScaler
 
 import nntui as package
-from nntui.methods.conformal import comparison
+from nntui.methods.conformal import studies
 from tests.driving import LARGE, SMALL, request_for, using
 
 
@@ -72,7 +72,7 @@ def test_bad_settings_get_a_clear_message(nntui, words, message):
 
 def test_one_label_is_missed_far_more_often_until_counting_is_by_label():
     (run,) = request_for("ionosphere").runs()
-    plain, conditional = comparison.by_label_on_all_birthdays(run)
+    plain, conditional = studies.by_label_on_all_birthdays(run)
     rates = [plain.errors().value, plain.errors(0).value, plain.errors(1).value]
     assert rates == pytest.approx([0.050, 0.130, 0.006], abs=0.001)
     assert max(conditional.errors(label).value for label in (0, 1)) < 0.05

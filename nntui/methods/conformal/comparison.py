@@ -6,12 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nntui.datasets import Dataset
 from nntui.engine.conformal.cost import needed_by_full, needed_by_held_out
-from nntui.engine.conformal.predictions import ByLabel
 from nntui.errors import InputError
 from nntui.methods.conformal.experiment import ConformalRun, run
-from nntui.methods.conformal.settings import ConformalSettings
 from nntui.progress import tracked
 from nntui.runs import BIRTHDAYS
 
@@ -57,23 +54,3 @@ def outcome(base: ConformalRun, **changes: Any) -> Outcome | None:
     except InputError:
         return None
     return Outcome(errors, false_p, size, round(distances))
-
-
-def by_label(base: ConformalRun) -> tuple[ByLabel, ByLabel]:
-    """Without and with label-conditional counting."""
-    plain, conditional = (
-        base.under(label_conditional=each).predictions.by_label(base.settings.epsilon)
-        for each in (False, True)
-    )
-    return plain, conditional
-
-
-def by_label_on_all_birthdays(base: ConformalRun) -> tuple[ByLabel, ByLabel]:
-    return _on_all_birthdays(base.dataset, replace(base.settings, seed=0, label_conditional=False))
-
-
-@lru_cache(maxsize=4)  # a lesson asks for the table and for its figures
-def _on_all_birthdays(dataset: Dataset, settings: ConformalSettings) -> tuple[ByLabel, ByLabel]:
-    each = tracked(lambda seed: by_label(run(dataset, replace(settings, seed=seed))), BIRTHDAYS)
-    plain, conditional = np.sum(each, axis=0)
-    return ByLabel._make(plain), ByLabel._make(conditional)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from nntui.engine.conformal.predictions import ByLabel
 from nntui.engine.shares import Share
-from nntui.methods.conformal import comparison
+from nntui.methods.conformal import comparison, studies
 from nntui.methods.conformal.comparison import FEW_ROWS, FOLDS, SHARES, Outcome, outcome
 from nntui.methods.conformal.experiment import ConformalRun
 from nntui.methods.conformal.settings import PREDICTORS
@@ -19,7 +19,7 @@ Runs = Sequence[ConformalRun]
 
 def labels(runs: Runs) -> list[Block]:
     small = all(len(run.dataset) <= FEW_ROWS and not run.dataset.split for run in runs)
-    study = comparison.by_label_on_all_birthdays if small else comparison.by_label
+    study = studies.by_label_on_all_birthdays if small else studies.by_label
     rows = [
         row
         for run, both in zip(runs, tracked(study, runs), strict=True)

@@ -4,8 +4,8 @@ from nntui.engine.conformal.explanation import Postulate
 from nntui.engine.conformal.predictions import ByLabel
 from nntui.engine.shares import Share
 from nntui.errors import InputError
-from nntui.methods.conformal.comparison import by_label_on_all_birthdays
 from nntui.methods.conformal.step import ConformalStep
+from nntui.methods.conformal.studies import by_label_on_all_birthdays
 from nntui.views.facts import Fact, Facts, Slips
 
 

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nntui.datasets import Dataset
 from nntui.engine.arrays import Floats, Ints
 from nntui.engine.conformal.cost import Cost, incremental_cost, naive_cost
 from nntui.engine.conformal.online import online_p_values
-from nntui.engine.conformal.predictions import prediction_sets
+from nntui.engine.conformal.predictions import ByLabel, prediction_sets
 from nntui.engine.conformal.ranks import draw_taus
 from nntui.engine.conformal.validity import Validity, validity
 from nntui.engine.measures import MEASURES
@@ -17,6 +18,7 @@ from nntui.engine.neighbours import find_neighbours
 from nntui.engine.shares import error_rate
 from nntui.engine.voting import Vote
 from nntui.methods.conformal.experiment import ConformalRun, Running, run
+from nntui.methods.conformal.settings import ConformalSettings
 from nntui.progress import tracked
 from nntui.runs import BIRTHDAYS
 
@@ -69,14 +71,36 @@ class Standing(NamedTuple):
         return float(self.all.min()), float(self.all.mean()), float(self.all.max())
 
 
-@lru_cache(maxsize=2)  # a lesson asks for the chart and for its figures
+def by_label(base: ConformalRun) -> tuple[ByLabel, ByLabel]:
+    """Without and with label-conditional counting."""
+    plain, conditional = (
+        base.under(label_conditional=each).predictions.by_label(base.settings.epsilon)
+        for each in (False, True)
+    )
+    return plain, conditional
+
+
+@lru_cache(maxsize=4)  # two pages and their lessons share this slow work
+def _on_birthdays(
+    dataset: Dataset, settings: ConformalSettings
+) -> list[tuple[Running, tuple[ByLabel, ByLabel]]]:
+    def figures(seed: int) -> tuple[Running, tuple[ByLabel, ByLabel]]:
+        own = run(dataset, replace(settings, seed=seed))
+        return own.final, by_label(own)
+
+    return tracked(figures, BIRTHDAYS)
+
+
+def by_label_on_all_birthdays(base: ConformalRun) -> tuple[ByLabel, ByLabel]:
+    found = _on_birthdays(base.dataset, replace(base.settings, seed=0, label_conditional=False))
+    plain, conditional = np.sum([each for _, each in found], axis=0)
+    return ByLabel._make(plain), ByLabel._make(conditional)
+
+
 def among_birthdays(base: ConformalRun) -> tuple[Standing, Standing | None]:
     """Where the error rate and the average false p-value stand among all 366."""
-
-    def figures(seed: int) -> Running:
-        return run(base.dataset, replace(base.settings, seed=seed)).final
-
-    results, own = tracked(figures, BIRTHDAYS), base.final
+    results = [each for each, _ in _on_birthdays(base.dataset, replace(base.settings, seed=0))]
+    own = base.final
     errors = Standing(own.errors.value, np.array([each.errors.value for each in results]))
     false_p = np.array([each.false_p_value.value for each in results if each.false_p_value])
     return errors, own.false_p_value and Standing(own.false_p_value.value, false_p)
