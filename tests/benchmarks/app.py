@@ -40,7 +40,7 @@ def first_frame(command, text):
     return job
 
 
-def key_times(arguments, first_keys, size, keys=(RIGHT, RIGHT, LEFT), ready="p-value"):
+def key_times(arguments, first_keys, size, keys=(RIGHT, RIGHT, LEFT), ready=READY):
     """The median wait for one key, and the wait after a held key is let go."""
     with terminal([*NNTUI, *arguments], *size) as screen:
         screen.wait_for(ready)
