@@ -2,8 +2,18 @@
 
 from collections.abc import Iterable
 from itertools import product, repeat
+from typing import Any
 
-from nntui.marking.notebook.values import AS_ARRAY, UNKNOWN, Value, constant, merged, sequence
+from nntui.marking.notebook.values import (
+    AS_ARRAY,
+    TEST,
+    UNKNOWN,
+    Value,
+    constant,
+    joined,
+    merged,
+    sequence,
+)
 from nntui.marking.notebook.vocabulary import ERROR, FALSE_P
 
 MOST_ENTRIES, LARGEST_KEY = 30, 8
@@ -12,6 +22,7 @@ ROW = Value("\0")  # the key of each row of a table
 _COPIES = {"list", "tuple", "dict", "array", "asarray", "round", "around", "tolist", "copy"}
 _COPIES |= {"str", "repr", "dumps", "tqdm", "_asdict", "asdict", "vars", "Markdown", "HTML"}
 _COPIES |= {"Latex", "Series", "to_string", "to_markdown", "tabulate", "set_index", "rename_axis"}
+_COPIES |= {"get_string", "to_html", "to_frame", "pformat"}
 
 
 def mapping(pairs: Iterable[tuple[Value, Value]]) -> Value:
@@ -29,24 +40,28 @@ def record(fields: dict[str, Value]) -> Value:
     return mapping((constant(name), value) for name, value in fields.items())
 
 
-def _literal(key: Value) -> object:
+def is_table(value: Value) -> bool:
+    return ROW in (value.keys or ())
+
+
+def literal(key: Value) -> object:
     """The key itself, if it is known, even as a tuple or a formatted string."""
-    parts = tuple(map(_literal, key.items))
+    parts = tuple(map(literal, key.items))
     return parts if parts and UNKNOWN not in parts else key.constant
 
 
-def _position(owner: Value, index: Value) -> int | None:
+def position(owner: Value, index: Value) -> int | None:
     if not owner.items:
         return None
-    key = _literal(index)
+    key = literal(index)
     if owner.keys is not None and isinstance(key, str | tuple | int | float):
-        return next((at for at, each in enumerate(owner.keys) if _literal(each) == key), None)
+        return next((at for at, each in enumerate(owner.keys) if literal(each) == key), None)
     is_within = isinstance(key, int) and -len(owner.items) <= key < len(owner.items)
     return key % len(owner.items) if is_within and isinstance(key, int) else None
 
 
 def has_item(owner: Value, index: Value) -> bool:
-    return _position(owner, index) is not None
+    return position(owner, index) is not None
 
 
 def _is_new_key(owner: Value, key: object) -> bool:
@@ -55,10 +70,20 @@ def _is_new_key(owner: Value, key: object) -> bool:
     return all(type(each.constant) is type(key) and each != ROW for each in owner.keys)
 
 
+def _is_cell(owner: Value, index: Value) -> bool:
+    """Whether the index is a row that is known, and a column of it."""
+    row = position(owner, index.items[0]) if len(index.items) == 2 else None
+    return row is not None and has_item(owner.items[row], index.items[1])
+
+
 def item_of(owner: Value, index: Value) -> Value:
     key = index.constant
-    if (at := _position(owner, index)) is not None:
+    if (at := position(owner, index)) is not None:
         item = owner.items[at]
+    elif isinstance(owner.constant, str) and isinstance(key, int):
+        item = constant(owner.constant[key:][:1])
+    elif _is_cell(owner, index):
+        item = item_of(item_of(owner, index.items[0]), index.items[1])
     elif _is_new_key(owner, key):  # of a defaultdict
         item = Value(size=0)
     elif owner.order and isinstance(key, int) and key >= 0:
@@ -76,8 +101,12 @@ def sliced(owner: Value, start: Value, end: Value) -> Value:
     """Taking the first few of the sorted training samples tells K, whatever it is called."""
     first, last = start.constant, end.constant
     if isinstance(first, int | None) and isinstance(last, int | None):
+        if isinstance(owner.constant, str):
+            return constant(owner.constant[first:last])
         if owner.order and last and last > 0:
             return merged([owner, end])._replace(neighbours=last - (first or 0), order=owner.order)
+        if owner.rows == TEST and last and last % 5 == 0:  # a trial on a round number of samples
+            return merged([owner])._replace(altered=True)
         if len(owner.items) > 1 and owner.keys is None:
             return sequence(owner.items[first:last])
     return merged([owner, start, end])._replace(quantity=owner.quantity)
@@ -85,14 +114,30 @@ def sliced(owner: Value, start: Value, end: Value) -> Value:
 
 def with_item(owner: Value, index: Value, value: Value) -> Value:
     """After `owner[index] = value`."""
-    at, items = _position(owner, index), [*owner.items]
+    at, items = position(owner, index), [*owner.items]
     keys = owner.keys if owner.size else ()
     if at is not None:
         items[at] = value
         return sequence(items) if keys is None else mapping(zip(keys, items, strict=True))
-    if keys is not None and len(keys) < MOST_ENTRIES and _literal(index) is not UNKNOWN:
+    if _is_cell(owner, index):
+        row, column = index.items
+        return with_item(owner, row, with_item(item_of(owner, row), column, value))
+    if keys is not None and len(keys) < MOST_ENTRIES and literal(index) is not UNKNOWN:
         return mapping(zip([*keys, index], [*items, value], strict=True))
     return merged([owner, value])._replace(quantity=value.quantity or owner.quantity)
+
+
+def with_sorted_keys(owner: Value) -> Value:
+    """As `pprint` shows it."""
+    items = map(with_sorted_keys, owner.items)
+    if not owner.keys:
+        return owner._replace(items=tuple(items))
+    keys: list[Any] = [*map(literal, owner.keys)]
+    try:
+        rows = sorted(zip(keys, owner.keys, items, strict=True), key=lambda each: each[0])
+    except TypeError:  # some are not known
+        return merged([owner])
+    return mapping((key, item) for _, key, item in rows)
 
 
 def extended(owner: Value, more: Value) -> Value:
@@ -109,7 +154,9 @@ def extended(owner: Value, more: Value) -> Value:
 
 def entries(owner: Value) -> tuple[Value, ...]:
     """What a loop over it meets, if that is known."""
-    return owner.items if owner.keys is None else tuple(k for k in owner.keys if k != ROW)
+    if isinstance(owner.constant, str):
+        return tuple(map(constant, owner.constant[: MOST_ENTRIES + 1]))
+    return owner.items if owner.keys is None else () if is_table(owner) else owner.keys
 
 
 def _has_sorted_rows(owner: Value) -> bool:
@@ -120,7 +167,11 @@ def any_entry(owner: Value) -> Value:
     return merged([owner])._replace(order=AS_ARRAY) if _has_sorted_rows(owner) else merged([owner])
 
 
-def unpacked(owner: Value, count: int) -> Iterable[Value]:
+def unpacked(owner: Value, count: int, star: int | None) -> Iterable[Value]:
+    """`star` is the place of the target that takes the rest."""
+    if star is not None and len(items := entries(owner)) >= count:
+        end = star + len(items) - count + 1
+        return (*items[:star], sequence(items[star:end]), *items[end:])
     if len(owner.items) == count:
         return owner.items
     if owner.order and owner.neighbours == count:
@@ -143,6 +194,10 @@ def rearranged(name: str, owner: Value, arguments: list[Value]) -> Value | None:
             return EMPTY
         case "list" if not arguments:
             return sequence([])
+        case "list" | "tuple" if first.keys and not is_table(first):
+            return sequence(first.keys)
+        case "zeros" | "empty" if len(first.items) == 2:
+            return _blank_array(*(each.constant for each in first.items))
         case "dict" if pairs and len(pairs) == len(first.items) and first.keys is None:
             return mapping(pairs)
         case "len" if len(first.items) > 1 and not first.quantity:
@@ -156,28 +211,21 @@ def rearranged(name: str, owner: Value, arguments: list[Value]) -> Value | None:
         case "zip" if any(each.items for each in arguments):
             columns = (entries(each) or repeat(merged([each])) for each in arguments)
             return sequence(map(sequence, zip(*columns, strict=False)))
-        case "DataFrame" if first.items:
-            return _table(first.items) if first.keys is None else transposed(first)
         case "product" if len(arguments) == 2 and all(each.items for each in arguments):
             return sequence(map(sequence, product(*map(entries, arguments))))
         case "join" if first.items and isinstance(owner.constant, str):
-            return sequence([part for each in entries(first) for part in (owner, each)][1:])
+            return joined([part for each in entries(first) for part in (owner, each)][1:])
         case _ if name in _COPIES:
             return next((each for each in (owner, first) if each.items or each.order), None)
     return None
 
 
-def transposed(table: Value) -> Value:
-    columns = [each.items for each in table.items]
-    names = {tuple(map(_literal, each.keys or ())) for each in table.items}
-    if len({*map(len, columns)}) != 1 or not columns[0] or len(names) > 1:
-        return merged([table])
-    return _table(map(sequence, zip(*columns, strict=True)))
-
-
-def _table(rows: Iterable[Value]) -> Value:
-    """A DataFrame's rows, as it shows them. They have no keys, since `table[0]` is a column."""
-    return mapping((ROW, each) for each in rows)
+def _blank_array(rows: object, columns: object) -> Value | None:
+    """One that is small enough to be for results."""
+    if not isinstance(rows, int) or not isinstance(columns, int) or min(rows, columns) < 1:
+        return None
+    is_small = rows * columns <= MOST_ENTRIES
+    return sequence([sequence([Value()] * columns)] * rows) if is_small else None
 
 
 def _range(bounds: list[object]) -> Value | None:

@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from nntui.assignment.scheme import Assignment
 from nntui.diagnosis.claims import Claim
-from nntui.marking.cells import Cell
+from nntui.marking.cells import Cell, Line
+from nntui.marking.notebook.digits import Digits
 from nntui.marking.notebook.literals import Literals
 from nntui.marking.notebook.prints import unknowns, values_behind, without_samples
 from nntui.marking.notebook.rows import RULE, read_lines
 from nntui.marking.notebook.sentences import Reading
 from nntui.marking.notebook.syntax import parse
 from nntui.marking.notebook.tracing import Tracer
-from nntui.marking.notebook.values import TRAINING, Origin, Value, merged, only
+from nntui.marking.notebook.values import TRAINING, WHOLE, Origin, Value, merged, only
 from nntui.marking.notebook.vocabulary import (
     BOTH,
     CHANGED,
@@ -29,7 +30,7 @@ from nntui.marking.notebook.vocabulary import (
 
 _HEADING = re.compile(r" {0,3}(#{1,6})(.*)|<h([1-6])>(.*)|\*\*([^*]+)\*\*:? *$")
 _NUMBERING = re.compile(r"^([#* ]*)[1-9]\d?(?:\.\d\d?)+[.):]? (?=[A-Z])")
-_TENTHS = re.compile(r"\.[01]f|round\b.*[(,=] *[01]?\)|round\([^,]*$|precision")
+_CODE = re.compile(r"\w[(\[]|^assert ")
 _CORRECTION = re.compile(
     r"(?i)\b(?:ignore|disregard) (?:the |that |cells? )*(?:above|previous)|"
     r"\b(?:corrected|fixed|proper|correct) version\b(?! (?:is )?above)"
@@ -47,6 +48,8 @@ class Finding(NamedTuple):
     notebook: str
     is_training_error: bool  # no test row went into it
     is_false_p: bool  # by its label, or else by the code
+    avoids_split: bool  # the code computes it from the data set, and not from a split of it
+    is_by_place: bool  # only its place among the printed values tells its quantity
     position: int  # among the notebook's numbers
 
     @property
@@ -75,13 +78,13 @@ class Reader:
         self.is_cleared = bool(code) and not any(cell.lines for cell in code)
         self.has_own_method = False  # whether any code looks like measuring distances
         self._literals = Literals()
-        self._rounds_to_tenths = any(_TENTHS.search(line) for cell in code for line in cell.code)
+        self._digits = Digits([line for cell in code for line in cell.code])
         # The shares of the marks, as they stand in a pasted brief.
         weights = "|".join(f"{each:g}" for each in assignment.marks.values())
         self._weight = re.compile(rf"[(\[](?:{weights}) ?%[)\]]")
         self._introduction = Meaning()  # what the text just above says of the next cell
         self._headings: dict[int, Meaning] = {}  # by level
-        for cell in cells:
+        for cell in map(_as_prose, cells):
             if cell.is_code:
                 self._code(cell)
                 self._introduction = Meaning()
@@ -154,6 +157,9 @@ class Reader:
                 meaning = reading.meaning.otherwise(
                     _offered(previous, reading), value.meaning, _offered(far, reading)
                 )
+                if value.origins:
+                    claims = [self._digits.restored(e, value, meaning) for e in reading.claims]
+                    reading = reading._replace(claims=claims)
                 is_typed = all(self._literals.spell_out(each, value) for each in reading.claims)
                 (self.typed if is_typed else self.shown).extend(reading.claims)
                 computed = None if is_typed else value
@@ -185,23 +191,24 @@ class Reader:
         origins = value.origins if value else frozenset()
         source, at = f"{self.place(cell.number)}, {line}", (self.name, cell.number)
 
-        def is_exact(claim: Claim) -> bool:
-            """Python prints no errors at all as 0.0."""
-            return claim.text == "0.0" and bool(origins) and not self._rounds_to_tenths
-
         found = [
             Finding(
-                claim._replace(source=source, cell=at, unit=0 if is_exact(claim) else claim.unit),
+                claim._replace(source=source, cell=at),
                 meaning,
                 value is not None,
                 origins,
                 self.name,
-                meaning.quantity != FALSE_P and value is not None and value.rows == TRAINING,
+                meaning.quantity != FALSE_P
+                and value is not None
+                and value.rows - WHOLE == TRAINING,
                 meaning.quantity == FALSE_P or bool(value and value.quantity == FALSE_P),
+                bool(value and value.rows == WHOLE and not origins),
+                bool(value and value.quantity) and not reading.meaning.quantity,
                 len(self.findings) + len(self.unlabelled) + len(self.in_passing),
             )
             for claim in reading.claims
             if claim.value <= 1
+            or (origins and meaning.quantity == FALSE_P and claim.text[-1] != "%")
         ]
         if not cell.is_code and not reading.announced:
             self.in_passing += found if meaning.quantity in ("", *RESULTS) else []
@@ -209,6 +216,15 @@ class Reader:
             self.findings += found
         elif not meaning.quantity or (value and value.quantity == FALSE_P):
             self.unlabelled += found
+
+
+def _as_prose(cell: Cell) -> Cell:
+    """A cell of nothing but comments is read as Markdown, less any code that is put aside."""
+    if not cell.code or cell.lines or any(line.strip()[:1] not in ("", "#") for line in cell.code):
+        return cell
+    texts = [line.strip().lstrip("# ") for line in cell.code]
+    lines = [Line(at, text) for at, text in enumerate(texts, 1) if not _CODE.search(text)]
+    return Cell(cell.number, False, [], lines)
 
 
 def _without_stale_k(reading: Reading, before: Reading, value: Value, its: Value) -> Reading:

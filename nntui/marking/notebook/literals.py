@@ -25,6 +25,8 @@ class Literals:
                     self._in_strings.update(_DECIMAL.findall(text))
                 case ast.Constant(float(number)) if round(number, 3) != number:
                     self._floats.add(number)
+                case ast.Name() | ast.Constant():
+                    pass
                 case _:
                     pending += ast.iter_child_nodes(node)
 

@@ -3,19 +3,21 @@
 import ast
 import operator
 import re
-from collections.abc import Callable
 from typing import Any
 
+from nntui.marking.notebook.constants import folded
 from nntui.marking.notebook.containers import extended, rearranged, sliced
+from nntui.marking.notebook.tables import of_tables
 from nntui.marking.notebook.values import (
     ANY_K,
     AS_ARRAY,
     AS_LIST,
     UNKNOWN,
+    UNKNOWN_LAYOUT,
     Value,
     formatted,
+    joined,
     merged,
-    sequence,
 )
 from nntui.marking.notebook.vocabulary import (
     ACCURACY,
@@ -25,6 +27,7 @@ from nntui.marking.notebook.vocabulary import (
     ERROR_COUNT,
     FALSE_P,
     NEAREST,
+    OTHER,
     TOTALS,
     named,
 )
@@ -33,24 +36,20 @@ K_NAME = re.compile(r"(?i)k|k_?val\w*|\w*neighbou?rs|n_?nearest")
 _CHOICE = re.compile(
     r"(?i)\w*(?:measure|metric|dist|conform|scor|norm|scal)\w*|kind|rule|ord(?:er)?|power|[pq]"
 )
-_RESTYLES: dict[str, Callable[[str], str]] = {
-    "upper": str.upper,
-    "lower": str.lower,
-    "title": str.title,
-    "capitalize": str.capitalize,
-}
-_RESTYLES |= dict.fromkeys(("ljust", "rjust", "center", "strip"), str.lstrip)
 _SORTS = dict.fromkeys(("sort", "argsort", "argpartition"), AS_ARRAY)
 _SORTS |= dict.fromkeys(("sorted", "sort_values", "nsmallest"), AS_LIST)
-KEEPS_MEANING = {"round", "around", "float", "str", "sum", "format", "item"}
-KEEPS_MEANING |= {"int", "len", "astype", "array", "asarray", "count_nonzero", "float64"}
+_SAME_NUMBER = {"round", "around", "float", "float64", "str", "format", "item", "N", "Decimal"}
+KEEPS_MEANING = _SAME_NUMBER | {"sum", "nsimplify", "Fraction", "Rational"}
+KEEPS_MEANING |= {"int", "len", "astype", "array", "asarray", "count_nonzero"}
 KEEPS_MEANING |= {"DataFrame", "Series", "to_string", "list", "tolist", "items", "values"}
+KEEPS_MEANING |= {"groupby", "pivot", "pivot_table", "unstack", "reset_index", "describe"}
 KEEPS_MEANING |= {"dumps", "tabulate", "to_markdown", "nonzero", "flatnonzero"}
 ARITHMETIC: dict[type, Any] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv,
     ast.Mod: operator.mod,
 }
 OPPOSITE = {ERROR: ACCURACY, ACCURACY: ERROR}
@@ -93,28 +92,44 @@ def options_in(dictionary: Value) -> dict[str, Value]:
     return {key.constant: item for key, item in pairs if isinstance(key.constant, str)}
 
 
+def is_text(value: Value) -> bool:
+    """A string, or a formatted one. Those start with their fixed text, even if it is empty."""
+    return isinstance(value.constant, str) or (
+        value.keys is None and bool(value.items) and is_text(value.items[0])
+    )
+
+
 def operation(left: Value, op: ast.operator, right: Value) -> Value:
     a, b = left.constant, right.constant
     if isinstance(op, ast.Mod) and isinstance(a, str):
         return formatted(a, list(right.items) or [right], options_in(right))
     if isinstance(op, ast.Mult) and isinstance(a, str):  # a rule, or a bar
-        return left
+        return Value() if a.isdigit() else left
     if (isinstance(op, ast.Add) and left.items and right.items) or (left.keys and right.keys):
         return extended(left, right)
     if isinstance(op, ast.Add) and any(
         isinstance(each.constant, str) for each in (left, right, *left.items)
     ):
-        return sequence([left, right])
+        return joined([left, right])
     if isinstance(a, int | float) and isinstance(b, int | float) and type(op) in ARITHMETIC:
         return Value(ARITHMETIC[type(op)](a, b) if b and max(abs(a), abs(b)) < 1e10 else UNKNOWN)
+    if (
+        isinstance(op, ast.Mult)
+        and 100 in (a, b)
+        and (rates := right if a == 100 else left).origins
+    ):
+        return rates.mapped(lambda each: merged([each])._replace(is_percent=True))
     if isinstance(op, ast.Sub) and a in (1, 100):
-        return right.mapped(negation)
+        return right.mapped(negation)._replace(is_percent=a == 100)
     quantity = left.quantity or right.quantity
     if isinstance(op, ast.Sub) and not left.quantity:  # all samples, less those that are right
         quantity = OPPOSITE.get(quantity, quantity)
+    elif isinstance(op, ast.Sub) and right.origins and left.quantity in (ERROR, FALSE_P):
+        quantity = ""  # a result less something else is no longer that result
     elif isinstance(op, ast.Div):
         quantity = _RATES.get(left.quantity, quantity)
-    return merged([left, right])._replace(quantity=quantity)
+    is_percent = left.is_percent and isinstance(op, ast.Div) and b is UNKNOWN  # 100 * errors / n
+    return merged([left, right])._replace(quantity=quantity, is_percent=is_percent)
 
 
 def comparison(left: Value, op: ast.cmpop, right: Value) -> Value:
@@ -123,6 +138,12 @@ def comparison(left: Value, op: ast.cmpop, right: Value) -> Value:
         return both._replace(from_p_values=True, quantity="")
     if left.from_p_values and isinstance(right.constant, float) and 0.01 <= right.constant <= 0.5:
         return both._replace(methods=frozenset([CONFORMAL]))  # a significance level
+    if (
+        isinstance(op, ast.In)
+        and isinstance(a := left.constant, str)
+        and isinstance(b := right.constant, str)
+    ):
+        return Value(a in b)
     if not isinstance(op, ast.Eq | ast.NotEq):
         return both
     equal = isinstance(op, ast.Eq)
@@ -176,20 +197,30 @@ def either(condition: Value, then: Value, otherwise: Value) -> Value:
     return merged([condition, then, otherwise])._replace(quantity=quantity)
 
 
+def _layout(name: str, number: Value, *rest: Value) -> str:
+    if name in ("round", "around") and rest and isinstance(rest[0].constant, int):
+        return f".{rest[0].constant}f"
+    return number.layout if name in ("float", "str", "item") else UNKNOWN_LAYOUT
+
+
 def built_in(
     name: str, owner: Value, positional: list[Value], options: dict[str, Value], otherwise: Value
 ) -> Value:
     """The result of a call to a function that is not the student's."""
     arguments = [*positional, *options.values()]
-    first = arguments[0].constant if arguments else None
-    if name == "format" and isinstance(owner.constant, str):
-        return formatted(owner.constant, positional, options)
-    if name == "pformat" or "sort_keys" in options:  # the order is lost
-        return otherwise
-    if (moved := rearranged(name, owner, arguments)) is not None:
+    if name in ("format", "format_map") and isinstance(owner.constant, str):
+        fields = options_in(positional[0]) if positional and name == "format_map" else options
+        return formatted(owner.constant, positional, fields)
+    if not otherwise.origins and (known := folded(name, owner, positional, options)):
+        return known._replace(datasets=otherwise.datasets)
+    if name in ("ljust", "rjust", "center") and is_text(owner) and len(arguments) == 1:
+        return owner
+    if moved := of_tables(name, owner, positional, options) or rearranged(name, owner, arguments):
         return moved
-    if name in _RESTYLES and isinstance(owner.constant, str):
-        return owner._replace(constant=_RESTYLES[name](owner.constant))
+    if name in _SAME_NUMBER and (numbers := [owner] * bool(owner.origins) + arguments):
+        return otherwise._replace(is_percent=numbers[0].is_percent, layout=_layout(name, *numbers))
+    if name == "trace" and otherwise.origins:  # of a confusion matrix
+        return otherwise._replace(quantity=CORRECT_COUNT)
     if name == "where" and len(arguments) == 3:
         return either(*arguments)
     if name in ("equal", "not_equal"):
@@ -201,9 +232,9 @@ def built_in(
     if name in ("nsmallest", "head") and arguments and (otherwise.order or owner.order):
         otherwise = sliced(otherwise._replace(order=AS_LIST), Value(None), arguments[0])
     if name in ("mean", "average", "nanmean", "fmean"):
+        if otherwise.from_p_values and otherwise.quantity == OTHER:  # they may be the false ones
+            return otherwise._replace(quantity="")
         return otherwise._replace(quantity=_RATES.get(otherwise.quantity, otherwise.quantity))
-    if name == "int" and isinstance(first, str) and re.fullmatch(r"[0-9]{1,10}", first):
-        return Value(int(first))
     if name in ("argmax", "idxmax") and otherwise.from_p_values:
         otherwise = otherwise._replace(methods=frozenset([CONFORMAL]))
     elif name in ("argmin", "argsort") and not otherwise.from_p_values:

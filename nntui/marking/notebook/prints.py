@@ -9,11 +9,12 @@ from nntui.marking.cells import Line
 from nntui.marking.notebook.containers import ROW
 from nntui.marking.notebook.sentences import Reading
 from nntui.marking.notebook.values import ANY_K, UNKNOWN, Value, merged, shared
+from nntui.marking.notebook.vocabulary import UNSPACED
 
 MOST_PRINTS = 200
-_WORD = re.compile(r"[^\W\d_]{2,}")
+_WORD = re.compile(rf"[^\W\d_{UNSPACED}]{{2,}}|[{UNSPACED}]")
 _NUMERAL = re.compile(
-    r"(?<![\d.])(?<!float)(?<!np\.int)(?:\d+(?:\.\d+)?|\.\d+)(?:e-\d+)?|(?<=\.\.)\d+\.\d+"
+    r"(?<![\d.])(?<!float)(?<!np\.int)(?:\d+(?:\.\d+)?|\.\d+)(?:[eE]-\d+)?|(?<=\.\.)\d+\.\d+"
 )
 _LIST = re.compile(r"\[(?:[-\d.e]+, ){2,}[-\d.e]+\]")
 _ARRAY_ROW = re.compile(r" *\[[^,]*\]$")
@@ -105,8 +106,10 @@ def values_behind(rows: list[Row], printed: list[Value], last: Value) -> list[li
     dumps = [each for each in calls if each.words <= words and merged(each.slots).origins]
     rest = [line for line in lines if line.number not in behind]
     dumped = _filled(rest, [_joined(tables)] if tables else dumps) if tables or dumps else {}
+    numerals = [each for line in rest for each in _NUMERAL.findall(line.text)]
+    is_paired = tables or (len(dumps) == 1 and dumps[0].fill(numerals))
     for line, found in rows:
-        if line.number in dumped and (tables or all(each.bare for each in found)):
+        if line.number in dumped and (is_paired or all(each.bare for each in found)):
             behind[line.number] = dumped[line.number]
     return [[*_of_readings(line, found, behind.get(line.number, []))] for line, found in rows]
 
@@ -183,9 +186,9 @@ def _shared(values: Iterable[Value]) -> Value:
 
 def _of_readings(line: Line, found: list[Reading], values: list[Value]) -> Iterator[Value]:
     """A reading is found again by its digits. Of `1/38 = 0.0263`, the last form counts."""
-    numerals, at = _NUMERAL.findall(line.text), 0
+    numerals, at = _NUMERAL.findall(line.text.lower()), 0
     for reading in found:
-        value = merged(values)
+        value = _shared(values)
         for claim in reading.claims if values else ():
             digits = _NUMERAL.findall(claim.text)[:1]
             if digits and digits[0] in numerals[at:]:

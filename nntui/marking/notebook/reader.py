@@ -15,6 +15,7 @@ from nntui.marking.notebook.corroboration import corroborate
 from nntui.marking.notebook.findings import Finding, Reader
 from nntui.marking.notebook.flags import add_flags
 from nntui.marking.notebook.splits import Splits
+from nntui.marking.notebook.suspicions import doubt_tracing
 from nntui.marking.notebook.values import ANY_K
 from nntui.marking.notebook.vocabulary import ACCURACY, Meaning, words_of
 from nntui.marking.submission import Doubt, Submission
@@ -44,6 +45,7 @@ def _read(submission: Submission, readers: list[Reader]) -> None:
     for each in splits:
         _read_dataset(each, submission, findings, readers)
     with suppress(InputError):  # a split too small to work on, which marking reports
+        doubt_tracing(submission, findings)
         corroborate(submission, splits, findings, readers)
     submission.claims = {
         number: claim

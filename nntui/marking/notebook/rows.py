@@ -9,6 +9,7 @@ from nntui.marking.notebook.vocabulary import OTHER, Meaning, named, plain
 
 RULE = re.compile(r"[-=+|: ─│┼]*")
 _PACKED_ROW = re.compile(r"(?:\w+(?:, ?| ))?\d+(?:(?:, ?| )\d\.\d+)+")
+_STATISTICS = ("count", "std", "min", "25%", "50%", "75%", "max")  # beside the mean in `describe`
 _OF_A_SAMPLE = re.compile(r"(?:y )?(?:actual|true|truth|pred|predicted)(?: label| class)?")
 
 
@@ -30,7 +31,8 @@ class _Table:
 
 
 def read_lines(lines: list[Line]) -> Iterator[tuple[Line, list[Reading]]]:
-    table, is_first_row = None, False
+    table, is_first_row, has_corner = None, False, False
+    series_end = max((line.number for line in lines if "dtype: " in line.text), default=0)
     for line in lines:
         found = readings(line.text) if re.search(r"\d", line.text) else []
         cells = _cells(line.text)
@@ -44,11 +46,18 @@ def read_lines(lines: list[Line]) -> Iterator[tuple[Line, list[Reading]]]:
             table = None
         elif found:
             found = (table and table.read(cells)) or found
+            if cells[0] in _STATISTICS and len(cells) > 1:
+                found = [each._replace(meaning=Meaning(quantity=OTHER)) for each in found]
+        elif line.number < series_end and line.text[0] != " " and cells[-1].lower() == "k":
+            table = _Table([""])  # a Series has a header only over its labels
+            table.index = cells
         elif table and under_header and line.text.endswith("  ") and "|" not in line.text:
             table.index = line.text.split()
+            table.header = table.header[has_corner:]
         elif not RULE.fullmatch(line.text) and not (table and len(cells) == len(table.header)):
             is_row = len(cells) > 1 or line.text.startswith("  ")
             is_first_row = is_row and any(any(named(cell)) for cell in cells)
+            has_corner = not line.text.startswith(" ")  # the name of a pivot's columns
             table = _Table(cells) if is_first_row else None
         yield line, found
 

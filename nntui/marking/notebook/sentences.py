@@ -23,7 +23,7 @@ _NUMBER = re.compile(
     r"|(?:0,\d{2,}(?!\.?\d)|\d{1,2},\d+(?= ?%)|\d+\.\d+|\.\d+|\d+)(?:e-\d{1,2})?)"
     r"(?!\w{4}|\d|\.\d)(?: ?(?:%|per ?cent\b))?"
 )
-_UNIT = re.compile(r" ?(?:[mµn]?s|secs?|seconds?|min\w*|cm|[km]b|it/s|x|times)\b|[a-z]")
+_UNIT = re.compile(r" ?(?:[mµn]?s|secs?|seconds?|min\w*|cm|[km]b|it/s|x|times)\b|[a-z]| ?‰")
 _SHARE_OF_DATA = re.compile(r" (?:of the data|(?:for |as )?(?:train|test)\w*\b(?! (?:err|acc)))")
 _SAME_AGAIN = re.compile(r" ?(?:[=(≈~] ?)+(?:or |i\.e\. |about )?|,? (?:or|i\.e\.,?) (?:about )?")
 _TRAILS = re.compile(r"\)? ?(?:\(|(?:for|on|in|with|using|when|at|by) (?:the |a )?)")

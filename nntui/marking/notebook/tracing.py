@@ -7,7 +7,16 @@ import ast
 import re
 from collections.abc import Callable
 
-from nntui.marking.notebook.containers import extended, item_of, record
+from nntui.marking.notebook import rewrites
+from nntui.marking.notebook.containers import (
+    ROW,
+    extended,
+    has_item,
+    item_of,
+    record,
+    with_sorted_keys,
+)
+from nntui.marking.notebook.expressions import MOST_STEPS, Function, Scope
 from nntui.marking.notebook.operations import (
     built_in,
     departs,
@@ -16,19 +25,22 @@ from nntui.marking.notebook.operations import (
     neighbour_counts,
     options_in,
 )
-from nntui.marking.notebook.statements import MOST_STEPS, Function, Scope, Walker
+from nntui.marking.notebook.statements import Walker
+from nntui.marking.notebook.tables import with_row
 from nntui.marking.notebook.values import (
     AS_LIST,
     TEST,
     TRAINING,
     UNKNOWN,
+    WHOLE,
     Origin,
     Value,
+    formatted,
     merged,
     sequence,
     split_from,
 )
-from nntui.marking.notebook.vocabulary import IN_USE
+from nntui.marking.notebook.vocabulary import IN_USE, named
 from nntui.marking.submission import Doubt
 
 LIBRARY = re.compile(
@@ -36,9 +48,16 @@ LIBRARY = re.compile(
     r"[IT]cpClassifier|ConformalClassifier|WrapClassifier|MapieClassifier"
 )
 RESCALERS = re.compile(r"[A-Z]\w+Scaler|Normalizer|PCA")
+LOADERS = re.compile(r"load_\w+|genfromtxt|loadtxt|read_csv")
 SHUFFLES = {"shuffle", "permutation", "ShuffleSplit", "KFold", "train_test_split"}
-PRINTS = {"print", "display", "pprint", "info", "write"}
+LOGS = {"debug", "info", "warning"}
+PRINTS = {"print", "display", "pprint", "pp", "write"}
 Options = dict[str, Value]
+
+
+def _sorts_keys(name: str, options: Options) -> bool:
+    usual = Value(name in ("pprint", "pformat"))
+    return bool(options.get("sort_keys", options.get("sort_dicts", usual)).constant)
 
 
 class Tracer(Walker):
@@ -49,13 +68,16 @@ class Tracer(Walker):
         self.origins: list[Origin] = []
         self.library_uses: dict[str, str] = {}  # name: place
         self.printed: list[Value] = []
+        self._logged: list[Value] = []  # to stderr, whose lines are read after the others
+        self._logs_to_stdout = False
         self._unended: tuple[Value, ...] = ()  # printed with no line break after it
+        self._has_ordered = False  # objects that look like dictionaries to us, but are never sorted
 
     def read(self, tree: ast.Module, cell: int) -> tuple[list[Value], Value]:
         """What the cell prints, and the value that it ends on."""
-        self.cell, self.printed, self._unended = cell, [], ()
+        self.cell, self.printed, self._logged, self._unended = cell, [], [], ()
         last = self._block(tree.body, self.globals)
-        return self.printed, last
+        return self.printed + self._logged, last
 
     def read_uncalled(self) -> None:
         """If no call led to a split, look for one inside the functions, with their defaults."""
@@ -63,21 +85,27 @@ class Tracer(Walker):
             self._follow(function, [], {}, Value())
 
     def _options(self, node: ast.Call, scope: Scope) -> Options:
-        if not node.keywords:
-            return {}
-        options = {each.arg or "**": self._value(each.value, scope) for each in node.keywords}
-        if known := options_in(options.get("**", Value())):
-            del options["**"]
-        return options | known
+        options: Options = {}
+        for each in node.keywords:
+            value = self._value(each.value, scope)
+            is_spread = not each.arg and value.keys is not None
+            options |= options_in(value) if is_spread else {each.arg or "**": value}
+        return options
 
     def _call(self, node: ast.Call, scope: Scope) -> Value:
         method = node.func if isinstance(node.func, ast.Attribute) else None
         name = method.attr if method else getattr(node.func, "id", "")
         name, place = self.aliases.get(name, name), f"{self.place(self.cell)}, line {node.lineno}"
+        if name in ("map", "starmap") and len(node.args) == 2 and not method:
+            return self._value(rewrites.mapped(name, node), scope)
         owner = self._value(method.value, scope) if method else Value()
         arguments = [value for each in node.args for value in self._spread(each, scope)]
         options = self._options(node, scope)
-        if name in ("dict", "SimpleNamespace") and not arguments:
+        if name == "partial" and node.args:
+            held = {rewrites.HELD: sequence(arguments[1:]), rewrites.HELD_OPTIONS: record(options)}
+            return self._value(rewrites.partial(node), scope.new_child(held))
+        if name in ("dict", "OrderedDict", "SimpleNamespace") and not arguments:
+            self._has_ordered |= name != "dict"
             return record(options)
         given = merged([*arguments, *options.values()])
         if given.datasets and method:  # a model that is given data has turned to those data
@@ -85,6 +113,8 @@ class Tracer(Walker):
         else:
             result = merged([owner, given]) if method else given
         function = self._function(name, owner if method else None, scope)
+        if not name and isinstance(called := self._value(node.func, scope).constant, Function):
+            function = called
         if name == "train_test_split" and (method or not function):
             part = self._split(merged(arguments), options, place)
             return sequence(part._replace(rows=rows) for rows in (TRAINING, TEST) * len(arguments))
@@ -102,24 +132,39 @@ class Tracer(Walker):
         elif name in self.classes:
             return self._instance(name, arguments, options, result)
         if function:
-            first = [each.arg for each in function.signature.args[:1]]
-            has_self = bool(method) and first in (["self"], ["cls"])
+            has_self = bool(method) and function.is_method
             returned, after = self._follow(
                 function, [owner] * has_self + arguments, options, result
             )
-            if method and first == ["self"]:
+            if method and has_self and "classmethod" not in function.decorators:
                 self._change(method.value, after, scope)
             return returned.called(name)
         if method and (changed := self._changed(name, owner, arguments, result)) is not None:
             self._change(method.value, changed, scope)
-        if name in PRINTS:
-            self._print([given] if name == "pprint" else arguments, options)  # which sorts keys
+        elif method and "inplace" in options and name != "set_index":  # its rows may have moved
+            self._change(method.value, result, scope)
+        if arguments and _sorts_keys(name, options):
+            arguments = [given if self._has_ordered else with_sorted_keys(arguments[0])]
+        if name in ("basicConfig", "StreamHandler"):
+            self._logs_to_stdout |= "stdout" in ast.unparse(node)
+        elif name in LOGS and arguments:
+            text, *fields = arguments
+            line = (
+                formatted(text.constant, fields, {})
+                if fields and isinstance(text.constant, str)
+                else text
+            )
+            (self.printed if self._logs_to_stdout else self._logged).append(line)
+        elif name in PRINTS:
+            self._print(arguments, options)
+        elif LOADERS.fullmatch(name):
+            result = result._replace(rows=WHOLE)
         elif LIBRARY.fullmatch(name):
             self.library_uses.setdefault(name, place)
             result = result._replace(library=True)
             options = {"n_neighbors": arguments[0]} if arguments else options
         elif RESCALERS.fullmatch(name):
-            result = result._replace(rescaled=name == "PCA" or not IN_USE.get().is_scaled)
+            result = result._replace(altered=name == "PCA" or not IN_USE.get().is_scaled)
         if options and (ks := neighbour_counts(options)):
             result = result._replace(ks=ks)
         return built_in(name, owner, arguments, options, result)
@@ -130,7 +175,8 @@ class Tracer(Walker):
             held = item_of(owner, Value(name)) if owner else scope.get(name)
             if held and isinstance(held.constant, Function):
                 return held.constant
-        return None if owner and owner.library else self.functions.get(name)
+        is_foreign = owner and (owner.library or isinstance(owner.constant, str))
+        return None if is_foreign else self.functions.get(name)
 
     def _changed(self, name: str, owner: Value, given: list[Value], result: Value) -> Value | None:
         """What a built-in method leaves of its object, if it changes it."""
@@ -143,6 +189,8 @@ class Tracer(Walker):
                 return result  # its entries have moved
             case "append" | "extend" | "update", [more] if self._condition != Value():
                 return extended(owner, gathered(more, self._condition))
+            case "add_row", _:
+                return with_row(owner, ROW, sequence(given))
             case "append", [entry]:
                 return extended(owner, sequence([entry]))
             case "extend" | "update", [more]:
@@ -151,17 +199,27 @@ class Tracer(Walker):
 
     def _print(self, arguments: list[Value], options: Options) -> None:
         between = options.get("sep", Value(" "))
-        pieces = [piece for each in arguments for piece in (between, each)][1:]
+        pieces = [piece for each in arguments for piece in (between, self._as_text(each))][1:]
         self.printed.append(sequence([*self._unended, *pieces]))
         end = options.get("end", Value()).constant
         goes_on = isinstance(end, str) and "\n" not in end
         self._unended = (*self.printed.pop().items, Value(end)) if goes_on else ()
 
+    def _as_text(self, value: Value) -> Value:
+        for name in ("__str__", "__repr__") if value.keys else ():
+            if has_item(value, Value(name)) and (method := self._function(name, value, Scope())):
+                return self._follow(method, [value], {}, merged([value]))[0]
+        return value
+
     def _instance(self, name: str, arguments: list[Value], options: Options, given: Value) -> Value:
-        fields = self.classes[name]
+        """It is the student's own, even if its class is named after a library's."""
+        fields, self._has_ordered = dict(self.classes[name]), True
         if isinstance(start := fields.get("__init__", Value()).constant, Function):
-            return self._follow(start, [record(fields), *arguments], options, given)[1].called(name)
-        return record(fields | dict(zip(fields, arguments, strict=False)) | options)  # a dataclass
+            made = self._follow(start, [record(fields), *arguments], options, given)[1]
+            return made if named(name).is_library else made.called(name)
+        start = fields.pop("__post_init__", Value()).constant  # of a dataclass
+        made = record(fields | dict(zip(fields, arguments, strict=False)) | options)
+        return self._follow(start, [made], {}, given)[1] if isinstance(start, Function) else made
 
     def _split(self, data: Value, options: Options, place: str) -> Value:
         again = Doubt(f"the rows are shuffled or split before the split in {place}")
@@ -189,15 +247,21 @@ class Tracer(Walker):
         bound |= passed
         if signature.vararg:
             bound[signature.vararg.arg] = sequence(arguments[len(names) :])
+        if signature.kwarg:
+            own = {*names, *(each.arg for each in signature.kwonlyargs)}
+            bound[signature.kwarg.arg] = record({k: v for k, v in options.items() if k not in own})
         counts = [each for key, each in bound.items() if is_count(key, each, function.counts)]
         ks = neighbour_counts(bound) or frozenset(str(each.constant) for each in counts)
         if ks:  # whatever is computed in there is computed for this K
             bound = {key: each.mapped(lambda v: v._replace(ks=ks)) for key, each in bound.items()}
         caller, self.cell, self._calls[function] = self.cell, function.cell, []
         outer, self._condition = self._condition, Value()
+        bound[rewrites.YIELDED] = sequence([])
         self._block(function.body, function.scope.new_child(bound))
         self._condition = outer
         self.cell, returns = caller, self._calls.pop(function)
+        returns = [bound[rewrites.YIELDED]] if bound[rewrites.YIELDED].size else returns
+        after = bound[names[0]] if function.is_method and names else given
         furthest = merged(returns).neighbours
 
         def returned(value: Value) -> Value:
@@ -209,10 +273,11 @@ class Tracer(Walker):
                 datasets=value.datasets if is_among else given.datasets or value.datasets,
                 ks=ks or whole.ks,
                 departs=given.departs or value.departs,
-                rows=value.rows or given.rows,
+                rows=value.rows if value.rows - WHOLE else value.rows | given.rows,
                 order=value.order,
+                layout=value.layout,
                 quantity=value.quantity,
                 neighbours=furthest if len(returns) > 1 else whole.neighbours,
             )
 
-        return (returns[-1] if returns else Value()).mapped(returned), bound.get("self", given)
+        return (returns[-1] if returns else Value()).mapped(returned), after

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -28,12 +30,15 @@ AS_LIST, AS_ARRAY = "list", "array"  # the rows of a sorted array are sorted too
 ANY_K = "any"
 _NONE: frozenset[str] = frozenset()
 TRAINING, TEST = frozenset(["training"]), frozenset(["test"])
+WHOLE = frozenset(["whole"])  # a data set as it was loaded
 LONGEST_TEMPLATE, MOST_ORIGINS, MOST_PARTS = 2000, 20, 150
 _P_VALUES = re.compile(r"(?i)p_?val|conform")
 _ONLY_P_VALUES = re.compile(r"(?i)(?!.*(?:m(?:in|ax)|med|std|true)).*p_?val.*")
 _ANY_SCORE = re.compile(r"(?i)(?!.*acc).*score.*")  # an accuracy only if nothing else is known
 MOST_KS = 3  # more make a sweep
-_FIELD = re.compile(r"\{(\w*)[^{}]*\}|%(?:\((\w+)\))?[-+#\d.]*[sdifgre]")
+_FIELD = re.compile(r"\{(\w*):?([^{}]*)\}|%(?:\((\w+)\))?([-+#\d.]*[sdifgreE])")
+UNKNOWN_LAYOUT = "?"
+LONG_NUMERAL = re.compile(r"\d{3}")  # in a layout, it could ask for any amount of memory
 
 
 class Origin(NamedTuple):
@@ -56,7 +61,7 @@ class Value(NamedTuple):
     ks: frozenset[str] = frozenset()
     quantity: str = ""
     library: bool = False
-    rescaled: bool = False
+    altered: bool = False  # its data were rescaled, or cut down
     methods: frozenset[str] = frozenset()  # those whose predictions it was computed from
     from_p_values: bool = False
     departs: bool = False  # from the default measure or distance of the student's own function
@@ -64,6 +69,8 @@ class Value(NamedTuple):
     order: str = ""  # how it was sorted, so that its first entries are the nearest neighbours
     is_k: bool = False  # it is K itself, and not computed with it
     neighbours: int = 0  # how far down the sorted training samples the code has looked
+    layout: str = ""  # how it was rounded or formatted, as in `.4f`
+    is_percent: bool = False  # it is a rate times 100
 
     def mapped(self, change: Callable[["Value"], "Value"]) -> "Value":
         """With the change made to it, and to all that it holds."""
@@ -73,7 +80,9 @@ class Value(NamedTuple):
     def called(self, name: str) -> "Value":
         """A name says more than where a value came from."""
         said, from_p_values = _told_by(name, IN_USE.get())
-        from_p_values |= name in ("P", "ps") and len(self.rows) != 1  # and not a part of the split
+        from_p_values |= (
+            name in ("P", "ps") and len(self.rows - WHOLE) != 1
+        )  # and not a part of the split
         if said is NOTHING and not from_p_values:
             return self
         whole = self._named(name, said, from_p_values)
@@ -113,7 +122,7 @@ class Value(NamedTuple):
     @property
     def meaning(self) -> Meaning:
         dataset, k, method = map(only, (self.datasets, self.ks, self.methods))
-        library, variant = "yes" * self.library, CHANGED * self.rescaled
+        library, variant = "yes" * self.library, CHANGED * self.altered
         if not self.ks and self.neighbours > 1 and self.origins and not self.from_p_values:
             k = str(self.neighbours)
         k = ANY_K if len(self.ks) > MOST_KS else k
@@ -146,7 +155,7 @@ def merged(values: Iterable[Value]) -> Value:
     """Something computed from all of these."""
     datasets = ks = methods = rows = quantities = _NONE
     origins: frozenset[Origin] = frozenset()
-    library = rescaled = departs = from_p_values = False
+    library = altered = departs = from_p_values = False
     neighbours = 0
     # This is done for every expression, and a union copies, so it is made only if it adds.
     for part in values:
@@ -156,7 +165,7 @@ def merged(values: Iterable[Value]) -> Value:
         ks = ks if part.ks <= ks else ks | part.ks
         methods = methods if part.methods <= methods else methods | part.methods
         rows = rows if part.rows <= rows else rows | part.rows
-        library, rescaled = library or part.library, rescaled or part.rescaled
+        library, altered = library or part.library, altered or part.altered
         departs, from_p_values = departs or part.departs, from_p_values or part.from_p_values
         neighbours = part.neighbours if part.neighbours > neighbours else neighbours
         if part.quantity:
@@ -167,7 +176,7 @@ def merged(values: Iterable[Value]) -> Value:
         ks=ks,
         quantity=only(quantities) if quantities else "",
         library=library,
-        rescaled=rescaled,
+        altered=altered,
         methods=methods,
         rows=rows,
         departs=departs,
@@ -202,15 +211,37 @@ def constant(value: object) -> Value:
     return Value(value, datasets=frozenset([dataset] if dataset else []))
 
 
+def joined(pieces: list[Value]) -> Value:
+    """A string that is made of these. If all are known, so is it."""
+    if all(
+        isinstance(each.constant, str | int | date)
+        and not (each.is_k or LONG_NUMERAL.search(each.layout))
+        for each in pieces
+    ):
+        with suppress(ValueError, OverflowError):
+            text = "".join(format(each.constant, each.layout) for each in pieces)
+            if len(text) <= LONGEST_TEMPLATE:
+                return merged(pieces)._replace(constant=text)
+    return sequence(pieces)
+
+
 def formatted(template: str, arguments: list[Value], options: dict[str, Value]) -> Value:
     """The pieces of `template.format(*arguments, **options)`, or of `template % arguments`."""
     text, *parts = _FIELD.split(template[:LONGEST_TEMPLATE])
     fields = {str(at): each for at, each in enumerate(arguments)} | options
     pieces, rest = [constant(text)], iter(arguments)
-    for braced, bracketed, text in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
-        name = braced or bracketed
-        pieces += [fields.get(name, Value()) if name else next(rest, Value()), constant(text)]
-    return sequence(pieces)
+    for at in range(0, len(parts), 5):
+        name, layout, text = (
+            parts[at] or parts[at + 2],
+            parts[at + 1] or parts[at + 3],
+            parts[at + 4],
+        )
+        field = fields.get(name, Value()) if name else next(rest, Value())
+        pieces += [
+            field._replace(layout=(layout or "").rstrip("s") or field.layout),
+            constant(text),
+        ]
+    return joined(pieces)
 
 
 def split_from(options: dict[str, Value], place: str) -> Stated | Doubt:
@@ -218,7 +249,9 @@ def split_from(options: dict[str, Value], place: str) -> Stated | Doubt:
     given = {name: value.constant for name, value in options.items() if value.constant is not None}
     if given.get("shuffle", True) is not True:
         return Doubt(f"the split in {place} is not shuffled")
-    if "random_state" not in given and "**" not in given:
+    if "**" in given:
+        return Doubt(f"the settings of the split in {place} are not plain numbers")
+    if "random_state" not in given:
         return Doubt(f"the split in {place} has no seed")
     try:
         seed = SEED.parse(repr(given.get("random_state")))

@@ -53,11 +53,7 @@ _WORDS = (
     ("library", "yes", r"library|built[ -]?in"),
     ("library", "no", r"my|mine|own|our|ours|custom|scratch"),
     ("variant", CHANGED, r"pca|weighted(?! avg)|smoothed|mahalanobis|hamming"),
-    (
-        "variant",
-        CHANGED,
-        r"l-?(?:1|inf\w*)|z-?scor\w+",
-    ),
+    ("variant", CHANGED, r"l-?(?:1|inf\w*)|z-?scor\w+"),
     ("variant", CHANGED, r"inductive|icp|(?:over|across) (?:\w+ ){1,2}(?:splits|seeds|runs|folds)"),
     (
         "variant",
@@ -122,6 +118,7 @@ _COUNT_OF = re.compile(
     r" (?:(?:out )?of|(?<=errors )in|(?<=mistakes )in) (?:the )?([1-9]\d{1,3})\b(?![.,]\d|%)"
 )
 _LEADER = re.compile(r" ?\.{3,}(?= ?\d)|(?: \.{1,2}){1,40}(?= +\d)|\.\.(?= +\d)")  # error.....0.03
+UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af"  # Thai and East Asian scripts
 _SPELT = {"one": "1", "three": "3", "five": "5"}
 
 
@@ -240,6 +237,8 @@ def plain(text: str) -> str:
     text = re.sub(r"\\frac\{(\d+)\}\{(\d+)\}", r"\1/\2", text)
     text = re.sub(r"_\{(?:\\(?:text|math)\w*\{)?([a-z ]+)\}+", r" \1", text)  # p_{false}
     text = _LEADER.sub(":", text.replace(r"\approx", "≈"))
+    if not text.isascii():  # some scripts put no spaces around a number
+        text = re.sub(f"[{UNSPACED}]+", r" \g<0> ", text)
     text = _COUNT_OF.sub(r"\1/\3\2", text)
     if "{1: " in text:  # results by K; the labels of both data sets start lower
         text = re.sub(r"([{,] ?)(\d{1,3}):", r"\1k=\2:", text)

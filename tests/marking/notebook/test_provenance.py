@@ -174,10 +174,9 @@ def test_the_last_expression_over_several_lines():
 
 
 @pytest.mark.parametrize("call", ["pprint(R)", "print(json.dumps(R, sort_keys=True))"])
-def test_sorted_keys_lose_the_order(call):
+def test_sorted_keys_are_followed(call):
     source = "R = {'z': run(*S[0], 1), 'y': run(*S[0], 3)}\n" + call
-    claims = claimed(METHODS, code(source, "{'y': 0.13, 'z': 0.11}"))
-    assert all(isinstance(each, Doubt) for each in claims.values())
+    assert claimed(METHODS, code(source, "{'y': 0.13, 'z': 0.11}")) == BY_K
 
 
 @pytest.mark.parametrize(
