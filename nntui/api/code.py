@@ -1,13 +1,13 @@
 """`check_code`: a student's own function against the engine."""
 
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
 from nntui.diagnosis.code.check import CodeFindings, check_function
 from nntui.diagnosis.code.findings_report import UNNAMED, code_report
+from nntui.diagnosis.code.registry import STAGES
 from nntui.diagnosis.code.running import Arguments, Function
-from nntui.diagnosis.code.stages import STAGES
-from nntui.diagnosis.mistakes import ids
 from nntui.engine.arrays import require_choice, require_count
 from nntui.engine.distances import DISTANCES
 from nntui.engine.measures import Measure
@@ -32,10 +32,10 @@ class CodeCheck(Shown):
         self.mistakes: list[str] = []
         if findings.failure:
             case, done, *_ = findings.failure.attempt
-            self.case = tuple(each.copy() for each in findings.stage.arguments(case))
+            self.case = tuple(map(copy, findings.stage.arguments(case)))
             self.expected = findings.stage.answer(case)[()]
             self.got = done.value if done.error is None else done.error
-            self.mistakes = ids(findings.failure.mistakes)
+            self.mistakes = [mistake.id for mistake in findings.failure.mistakes]
 
     def __bool__(self) -> bool:
         return self.passed
@@ -60,6 +60,11 @@ def check_code(
     scores                 f(X, y)                      a score for each row, among the others
     p_values               f(X_train, y_train, X_test)  a column for each of np.unique(y_train)
     average_false_p_value  f(P, y_test, labels)         a number
+
+    inductive_p_values     f(X_proper, y_proper, X_cal, y_cal, X_test)       as for p_values
+    inductive_from_scores  f(calibration_scores, test_scores)                a p-value for each
+    cross_from_scores      f(scores, folds, test_scores)                     a p-value for each row
+    intervals              f(y_cal, predicted_cal, predicted_test, epsilon)  (low, high) for each
 
     `like="iris"` or `"ionosphere"` keeps to that data set's labels and number of features.
     """

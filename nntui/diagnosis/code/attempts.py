@@ -36,6 +36,7 @@ def attempt(function: Function, stage: Stage, case: Case, limit: float) -> Attem
     if done.error is not None:
         return Attempt(case, done, "endless" if isinstance(done.error, TookTooLong) else "raised")
     got, shape = as_numbers(done.value), stage.shape(case)
+    got = None if got is None else stage.understood(case, got)
     # With one test row, code may fairly squeeze its answer.
     if got is None or (got.shape != shape and (shape[:1] > (1,) or got.size != math.prod(shape))):
         return Attempt(case, done, "shape")

@@ -26,7 +26,7 @@ class Case:
     y: Ints
     test: Floats
     labels: tuple[int, ...]
-    number: int = 0  # for a function that also takes K, or a row's position
+    number: int = 0  # what else the function takes, such as K or a row's position
 
     @property
     def values(self) -> Floats:
@@ -41,6 +41,11 @@ class Case:
     def is_plain(self) -> bool:
         """With small whole numbers, any program's floats keep equal distances equal."""
         return bool((self.values % 1 == 0).all() and np.abs(self.values).max() <= 100)
+
+    @property
+    def is_edge_case(self) -> bool:
+        """Such a case is shown only if no ordinary one fails."""
+        return False
 
     @property
     def duplicates(self) -> int:

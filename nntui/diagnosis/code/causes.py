@@ -10,6 +10,7 @@ import numpy as np
 
 from nntui.diagnosis.catalogue.mistake import Mistake
 from nntui.diagnosis.code.attempts import Attempt, Fault
+from nntui.diagnosis.code.calibrated import Calibrated
 from nntui.diagnosis.code.cases import Case
 from nntui.diagnosis.code.stages import (
     AS_GOOD_AS_INFINITE,
@@ -20,7 +21,7 @@ from nntui.diagnosis.code.stages import (
     RowScores,
     Stage,
 )
-from nntui.diagnosis.mistakes import ALL_FORMS, NO_MISTAKES, Stack, program_with, stacks_of
+from nntui.diagnosis.mistakes import ALL_FORMS, Stack, in_order, program_with, stacks_of
 from nntui.diagnosis.search import likeliest_first
 from nntui.engine.arrays import Floats
 from nntui.engine.distances import DISTANCES
@@ -84,8 +85,10 @@ def _is_tried(mistake: Mistake) -> bool:
     return not mistake.needs_sign and mistake.id != "manhattan_distance"
 
 
-def known_mistakes(stage: Stage, attempts: Sequence[Attempt]) -> Stack:
+def known_mistakes(stage: Stage, attempts: Sequence[Attempt]) -> list[Mistake]:
     """The fewest that give exactly what the function returned."""
+    if isinstance(stage, Calibrated):
+        return stage.known_mistakes(attempts)
     evidence = _evidence(stage, attempts)
     rules = *stage.rules, *MORE_RULES.get(stage.name, ())
     suspects = frozenset(each for each in ALL_FORMS if each.rule in rules and _is_tried(each))
@@ -94,8 +97,8 @@ def known_mistakes(stage: Stage, attempts: Sequence[Attempt]) -> Stack:
     for size in range(1, DEEPEST_STACK + 1) if evidence else ():
         for stack in likeliest_first(stacks_of(suspects, size)):
             if all(_gives(stage, stack, each) for each in evidence):
-                return stack
-    return NO_MISTAKES
+                return in_order(stack)
+    return []
 
 
 def other_job(stage: Stage, attempts: Sequence[Attempt]) -> str:
@@ -138,10 +141,9 @@ def other_job(stage: Stage, attempts: Sequence[Attempt]) -> str:
         stage, lambda each: (each.case, np.sqrt(np.abs(returned(each))))
     ):
         return "It returns the square of the right answer, so a square root is missing."
-    if stage.name == "p_values" and fits(stage, lambda each: (each.case, _by_label(each))):
-        return (
-            "The p-values are right, but their columns are not in the order of np.unique(y_train)."
-        )
+    if isinstance(stage, PValues) and fits(stage, lambda each: (each.case, _by_label(each))):
+        order = f"np.unique({stage.parameters[1]})"
+        return f"The p-values are right, but their columns are not in the order of {order}."
     return ""
 
 
@@ -161,10 +163,11 @@ def _traits(stage: Stage, case: Case) -> dict[str, Any]:
         traits[f"It is right for the last {what} only."] = rows < shape[0] - 1
         traits[f"It goes wrong only for the last {what}."] = rows == shape[0] - 1
         traits[f"It goes wrong only for the first {what}."] = rows == 0
-    if isinstance(stage, PValues):
+    if isinstance(stage, PValues) and not isinstance(stage, Calibrated):
         before = RowScores(stage.settings).answer(replace(case, test=case.test[:0]))
         changed = ~np.isclose(stage.joined(case).scores[..., :-1], before)
         traits["It is right until a training score changes."] = changed.any(axis=2)
+    if isinstance(stage, PValues):
         traits["It goes wrong only where scores tie."] = stage.ties(case)[1].sum(axis=2) > 1
         traits["It is right for the first label only."] = np.indices(shape)[1] > 0
     if isinstance(stage, Predict):

@@ -3,14 +3,15 @@
 from functools import partial
 from typing import NamedTuple
 
+from nntui.diagnosis.catalogue.mistake import Mistake
 from nntui.diagnosis.code.advice import edge_case_advice, speed_advice
 from nntui.diagnosis.code.attempts import Attempt, Fault, as_numbers, attempt
+from nntui.diagnosis.code.calibrated import Calibrated
 from nntui.diagnosis.code.cases import Case, Shape
 from nntui.diagnosis.code.causes import known_mistakes, other_job, shared_traits
 from nntui.diagnosis.code.running import Function, outside_data
 from nntui.diagnosis.code.shrinking import effort, shrink
 from nntui.diagnosis.code.stages import AverageFalsePValue, AverageOverListedLabels, Stage
-from nntui.diagnosis.mistakes import NO_MISTAKES, Stack
 from nntui.methods.conformal.brief import COURSE_DATASETS
 from nntui.text import counted, listing
 
@@ -21,7 +22,7 @@ SMALL_ROWS, ENOUGH_FAILURES, MOST_SHRUNK = 12, 24, 3
 
 class Failure(NamedTuple):
     attempt: Attempt  # on the smallest case
-    mistakes: Stack
+    mistakes: list[Mistake]
     clues: list[str]
 
 
@@ -57,7 +58,11 @@ def _findings(function: Function, stage: Stage, like: str | None, timed: bool) -
             attempts += (found := _on_real_data(function, stage, name))
             real += [_extent(name, stage, each.case) for each in found[-1:]]
     if any(each.fault for each in attempts):
-        return CodeFindings(stage, tried, [], _failure(function, stage, shape, attempts), [])
+        failure = _failure(function, stage, shape, attempts)
+        failure.clues.extend(stage.remarks(attempts) if isinstance(stage, Calibrated) else ())
+        return CodeFindings(stage, tried, [], failure, [])
+    if isinstance(stage, Calibrated):
+        return CodeFindings(stage, tried, real, None, [*stage.advice(function)])
     advice = [
         *edge_case_advice(function, stage, shape),
         *(speed_advice(function, stage, shape) if timed else ()),
@@ -109,7 +114,8 @@ def _extent(name: str, stage: Stage, case: Case) -> str:
 def _failure(function: Function, stage: Stage, shape: Shape, attempts: list[Attempt]) -> Failure:
     failed = sorted((each for each in attempts if each.fault), key=lambda each: effort(each.case))
     mistakes = known_mistakes(stage, attempts)
-    fault: Fault = "value" if mistakes else failed[0].fault
+    has_value = any(each.fault == "value" for each in failed)
+    fault: Fault = "value" if mistakes and has_value else failed[0].fault
     slowest = max((each.call.seconds for each in attempts if each.fault != "endless"), default=0)
     limit = min(0.1 + 10 * slowest, SMALL_CALL) if fault == "endless" else SMALL_CALL
 
@@ -124,9 +130,9 @@ def _failure(function: Function, stage: Stage, shape: Shape, attempts: list[Atte
         key=lambda each: effort(each.case),
     )
     if fault == "endless":
-        return Failure(smallest, NO_MISTAKES, [])
+        return Failure(smallest, [], [])
     evidence, clues = [smallest, *attempts], list[str]()
-    if fault == "value" and (mistakes := known_mistakes(stage, evidence)):
+    if (mistakes or fault == "value") and (mistakes := known_mistakes(stage, evidence)):
         return Failure(smallest, mistakes, [])
     if _is_unsteady(function, stage, smallest, attempts):
         clues.append(
@@ -142,7 +148,7 @@ def _failure(function: Function, stage: Stage, shape: Shape, attempts: list[Atte
     clues = clues or shared_traits(stage, evidence, fault)
     if shape.width is None and not stage.fixed:
         clues += _built_for(function, stage)
-    return Failure(smallest, NO_MISTAKES, clues)
+    return Failure(smallest, [], clues)
 
 
 def _is_unsteady(

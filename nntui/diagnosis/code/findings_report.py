@@ -7,12 +7,11 @@ import numpy as np
 
 from nntui.diagnosis.code.attempts import Attempt, as_numbers
 from nntui.diagnosis.code.check import CodeFindings, Failure
+from nntui.diagnosis.code.inductive_stage import SplitCase
 from nntui.diagnosis.code.picture import picture, written
 from nntui.diagnosis.code.running import failing_line
 from nntui.diagnosis.code.stages import Stage
 from nntui.diagnosis.code.workings import first_wrong, working_of
-from nntui.diagnosis.mistakes import in_order
-from nntui.diagnosis.wording import what_code_does
 from nntui.plots.chart import Chart
 from nntui.report.blocks import Block, Charts, Code, Heading, Paragraph
 from nntui.text import listing, printable, shortened
@@ -63,10 +62,13 @@ def case_blocks(name: str, stage: Stage, found: Attempt) -> list[Block]:
     chart = case_picture(stage, found)
     whose = f", with your function for {UNNAMED}" if name == UNNAMED else " yourself"
     where = "above" if chart and chart.flat else "beside"
+    caption = f"Row numbers stand {where} the training rows."
+    if isinstance(found.case, SplitCase):
+        caption += f" Those from {found.case.number} on are the calibration set."
     return [
         Paragraph(f"This is the smallest case that shows it. Paste the line to try it{whose}:"),
         Code(pasted(name, stage, found)),
-        *([Charts([chart], f"Row numbers stand {where} the training rows.")] if chart else []),
+        *([Charts([chart], caption)] if chart else []),
     ]
 
 
@@ -77,7 +79,7 @@ def pasted(name: str, stage: Stage, found: Attempt) -> str:
 def fault_blocks(stage: Stage, failure: Failure) -> list[Block]:
     found = failure.attempt
     if found.fault == "value":
-        return working_of(stage, found, failure.mistakes)
+        return working_of(stage, found, frozenset(failure.mistakes))
     if found.fault == "changed":
         names = listing([stage.parameters[at] for at in found.call.changed])
         return [
@@ -136,18 +138,15 @@ def _misshapen(stage: Stage, found: Attempt) -> str:
 
 
 def cause_blocks(stage: Stage, failure: Failure) -> list[Block]:
-    found, mistakes = failure.attempt, in_order(failure.mistakes)
+    found, mistakes = failure.attempt, failure.mistakes
     blocks: list[Block] = [Heading("Why")] * bool(mistakes or failure.clues)
     if mistakes:
-        blocks.append(
-            Paragraph(
-                f"Its answers are exactly those of code that {what_code_does(failure.mistakes)}."
-            )
-        )
+        does = "; and that ".join(mistake.does for mistake in mistakes)
+        blocks.append(Paragraph(f"Its answers are exactly those of code that {does}."))
     blocks += [
         Paragraph(each) for each in (*(mistake.remedy for mistake in mistakes), *failure.clues)
     ]
-    if found.fault == "value":
+    if found.fault == "value" or mistakes:
         lessons = dict.fromkeys([mistake.lesson for mistake in mistakes] or [stage.lesson])
         blocks += [Paragraph(f"The lesson: nntui lessons open {each}") for each in lessons]
     return blocks

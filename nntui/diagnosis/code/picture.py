@@ -20,6 +20,11 @@ def written(array: Answer | float) -> str:
     if array.dtype.kind != "f":
         return f"np.array({array.tolist()})"
     width = array.shape[-1]
+    if array.ndim == 1 and width > MOST_DRAWN:
+        if not array.any():
+            return f"np.zeros({width})"
+        if (np.diff(array) == 1).all():
+            return f"np.arange({array[0]}, {array[-1] + 1})"
     used = int(np.flatnonzero(np.atleast_2d(array).any(axis=0)).max(initial=0)) + 1
     shown = array[..., :used] if width - used > 5 else array
     text = "np.array({})".format(re.sub(r"\.0\b", ".", str(shown.tolist())))

@@ -15,10 +15,11 @@ def effort(case: Case) -> tuple[Any, ...]:
     values = case.values
     features = np.count_nonzero(values.any(axis=0)) + values.shape[1]
     digits = sum(np.count_nonzero(values.round(places) != values) for places in range(4))
-    sizes = len(case.rows), len(case.test), case.number, features, digits, case.duplicates
+    sizes = case.is_edge_case, len(case.rows), len(case.test), case.number, features, digits
     unsorted = np.count_nonzero(np.diff(case.y) < 0)
     last_used = int(np.flatnonzero(values.any(axis=0)).max(initial=0))
-    return *sizes, np.count_nonzero(values < 0), np.abs(values).sum(), unsorted, last_used
+    negative = np.count_nonzero(values < 0)
+    return *sizes, case.duplicates, negative, np.abs(values).sum(), unsorted, last_used
 
 
 def shrink(

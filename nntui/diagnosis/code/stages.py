@@ -1,7 +1,7 @@
 """What each stage's function is given, and which of its answers are right."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, ClassVar, NamedTuple
 
@@ -51,6 +51,10 @@ class Stage(ABC):
     @abstractmethod
     def answer(self, case: Case, stack: Stack = NO_MISTAKES) -> Answer:
         """What a program with these mistakes returns."""
+
+    def understood(self, case: Case, got: Floats) -> Floats:
+        """What the function returned, in the layout of `answer` if it clearly means that."""
+        return got
 
     def wrong(self, case: Case, got: Floats) -> Bools:
         return ~np.isclose(got, self.answer(case), CLOSE, CLOSE / 10)
@@ -171,7 +175,8 @@ class JoinedScores(NamedTuple):
 
 
 class PValues(Stage):
-    name, parameters, lesson = "p_values", ("X_train", "y_train", "X_test"), "p-values"
+    name, lesson = "p_values", "p-values"
+    parameters: ClassVar[tuple[str, ...]] = ("X_train", "y_train", "X_test")
     returns = "a row for each test sample and a column for each label"
     rules, cases, each = ("distances", *RANK[len(SPLIT) :]), 160, 2
 
@@ -216,8 +221,8 @@ class PValues(Stage):
         return (scores < scores[..., -1:]) & ~tied, tied, certain
 
     def wrong(self, case: Case, got: Floats) -> Bools:
-        below, tied, certain = (each.sum(axis=2) for each in self.ties(case))
-        total = len(case.rows) + 1
+        ties = self.ties(case)
+        (below, tied, certain), total = np.sum(ties, axis=3), ties[0].shape[2]
         nearest = np.clip(np.rint(got * total), below + certain, below + tied)
         return np.asarray(~np.isclose(got, nearest / total, 0, CLOSE / 10))
 
@@ -276,8 +281,3 @@ class AverageOverListedLabels(AverageFalsePValue):
 
 def _meets_zero_over_zero(measure: Measure, different: Floats, same: Floats) -> bool:
     return measure.name == "ratio" and bool(((different == 0) & (same == 0)).any())
-
-
-STAGES: dict[str, Callable[[ConformalSettings], Stage]] = {
-    each.name: each for each in (Distance, Predict, RowScores, PValues, AverageFalsePValue)
-}

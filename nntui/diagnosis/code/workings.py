@@ -59,7 +59,9 @@ def working_of(stage: Stage, found: Attempt, stack: Stack) -> list[Block]:
     blocks, step = steps_of(stage, found, stack)
     if stack:
         rules = {mistake.rule for mistake in stack}
-        step = f"The first step that differs is {next(STEPS[r] for r in STEPS if r in rules)}."
+        step = next(
+            (f"The first step that differs is {STEPS[r]}." for r in STEPS if r in rules), ""
+        )
     return [*blocks, *[Paragraph(step)] * bool(step)]
 
 
