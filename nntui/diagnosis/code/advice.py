@@ -46,11 +46,15 @@ def edge_case_advice(function: Function, stage: Stage, shape: Shape) -> Iterator
         )
     places[[1, 3]] = places[0]
     if stage.measure.name == "ratio" and not handles(np.s_[:], places):
-        yield (
-            f"Where copies of a sample have two labels, d/s is 0/0. Your function does not score "
-            f"that as {brief(stage.measure.zero_over_zero)}. Any fixed choice is valid, but nan "
-            "is not: decide on one and give your reason. zero_over_zero= tells check_code."
-        )
+        yield zero_over_zero_advice(stage)
+
+
+def zero_over_zero_advice(stage: Stage) -> str:
+    return (
+        "Where copies of a sample have two labels, d/s is 0/0. Your function does not score "
+        f"that as {brief(stage.measure.zero_over_zero)}. Any fixed choice is valid, but nan "
+        "is not: decide on one and give your reason. zero_over_zero= tells check_code."
+    )
 
 
 def speed_advice(function: Function, stage: Stage, shape: Shape) -> Iterator[str]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from nntui.diagnosis.catalogue.mistake import Mistake
 from nntui.diagnosis.code.attempts import Attempt
+from nntui.diagnosis.code.cases import Shape
 from nntui.diagnosis.code.running import Function
 from nntui.diagnosis.code.stages import CLOSE, Stage
 
@@ -49,6 +50,6 @@ class Calibrated(Stage):
         """For a function that fails, whatever the cause."""
         return []
 
-    def advice(self, function: Function) -> Iterator[str]:
+    def advice(self, function: Function, shape: Shape) -> Iterator[str]:
         """For a function that passes."""
         yield from ()

@@ -62,7 +62,7 @@ def _findings(function: Function, stage: Stage, like: str | None, timed: bool) -
         failure.clues.extend(stage.remarks(attempts) if isinstance(stage, Calibrated) else ())
         return CodeFindings(stage, tried, [], failure, [])
     if isinstance(stage, Calibrated):
-        return CodeFindings(stage, tried, real, None, [*stage.advice(function)])
+        return CodeFindings(stage, tried, real, None, [*stage.advice(function, shape)])
     advice = [
         *edge_case_advice(function, stage, shape),
         *(speed_advice(function, stage, shape) if timed else ()),

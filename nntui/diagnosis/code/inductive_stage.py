@@ -1,16 +1,17 @@
 """Inductive p-values by nearest neighbours, from the data."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from nntui.diagnosis.catalogue.mistake import Mistake
-from nntui.diagnosis.code.attempts import Attempt
+from nntui.diagnosis.code.advice import PATIENCE, zero_over_zero_advice
+from nntui.diagnosis.code.attempts import Attempt, attempt
 from nntui.diagnosis.code.calibrated import Calibrated, swaps
 from nntui.diagnosis.code.cases import Case, Random, Shape, random_case, real_case
 from nntui.diagnosis.code.counting_mistakes import SCORING_MISTAKES, CountingRules, Part, counting
-from nntui.diagnosis.code.running import Arguments
+from nntui.diagnosis.code.running import Arguments, Function
 from nntui.diagnosis.code.stages import CLOSE, Answer, JoinedScores, PValues
 from nntui.diagnosis.mistakes import NO_MISTAKES, Stack
 from nntui.engine.arrays import Bools, Ints
@@ -109,3 +110,12 @@ class InductivePValues(Calibrated, PValues):
         """Both parts have every label, so either may supply the columns."""
         parts = np.split(case.y, [case.number])
         return all({*part.tolist()} == {*case.labels} for part in parts) and super().is_fair(case)
+
+    def advice(self, function: Function, shape: Shape) -> Iterator[str]:
+        labels = shape.label_sets[0]
+        count, values = 2 * len(labels), np.ones((4 * len(labels) + 1, shape.width or 2))
+        values[:-1, 0] = np.arange(1, len(values)) ** 2
+        values[[1, count]] = values[0]  # copies with two labels, under a calibration and a test row
+        case = SplitCase(values[:-1], np.tile(labels, 4), values[-1:], labels, count)
+        if self.measure.name == "ratio" and attempt(function, self, case, PATIENCE).fault:
+            yield zero_over_zero_advice(self)

@@ -150,7 +150,7 @@ class Intervals(Calibrated):
             "so your numbers for those sizes may not show this."
         ] * (bool(faults) and not any(faults))
 
-    def advice(self, function: Function) -> Iterator[str]:
+    def advice(self, function: Function, shape: Shape) -> Iterator[str]:
         for count, number in np.ndindex(MOST_ROWS, len(EPSILONS)):
             if count < 2 or not _floats_may_tip(EPSILONS[number], count):
                 continue

@@ -1,10 +1,11 @@
 import re
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from crepes import ConformalClassifier, ConformalRegressor
 
-from nntui import check_code
+from nntui import InductiveConformalPredictor, check_code
 from nntui.diagnosis.code.registry import STAGES
 from tests.diagnosis.code import calibrated_functions as written
 
@@ -112,3 +113,28 @@ def test_inductive_p_values_keep_to_a_data_set(settings):
 def test_inductive_p_values_by_another_measure_say_which():
     result = check_code(written.with_nonconformity, "inductive_p_values", measure="different")
     assert "just what measure='ratio' would" in said(result)
+
+
+def test_a_function_that_takes_a_model_is_adapted_as_the_docs_say():
+    def f(model, X_cal, y_cal, X_test, epsilon):
+        return written.with_lists(y_cal, model.predict(X_cal), model.predict(X_test), epsilon)
+
+    model = SimpleNamespace(predict=np.ravel)
+    assert check_code(lambda y, p, t, e: f(model, p[:, None], y, t[:, None], e), "intervals").passed
+
+
+def test_zero_over_zero_earns_advice():
+    (advice,) = check_code(written.with_nonconformity, "inductive_p_values").advice
+    assert "0/0" in advice
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"measure": "difference"}, {"measure": "same"}, {"distance": "cosine"}]
+)
+def test_our_own_class_passes(settings):
+    def p_values(X, y, X_cal, y_cal, X_test):
+        predictor = InductiveConformalPredictor(**settings).fit(X, y)
+        return predictor.calibrate(X_cal, y_cal).p_values(X_test)
+
+    result = check_code(p_values, "inductive_p_values", **settings)
+    assert (result.passed, result.advice) == (True, [])
