@@ -6,6 +6,7 @@ from typing import Any, cast
 import click
 
 from nntui.cli import experiment
+from nntui.cli.experiment_options import parameters
 from nntui.cli.short_help import write_options
 from nntui.errors import InputError
 from nntui.methods.method import MAIN
@@ -34,7 +35,7 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    params=experiment.parameters(CONFORMAL),
+    params=parameters(CONFORMAL),
     invoke_without_command=True,
     subcommand_metavar="[COMMAND]",
     help=f"{CONFORMAL.about}\n\nTry: nntui --seed 2512, or nntui --report --seed 2512.",

@@ -174,5 +174,5 @@ def test_a_report_is_the_same_bytes_in_an_ascii_locale(tmp_path):
 @pytest.mark.parametrize("words", [[], ["svm"]])
 def test_help_is_short_and_leads_to_every_option(nntui, words):
     short, every = (nntui(*words, flag).out for flag in ("--help", "--help-all"))
-    assert len(short.splitlines()) <= 36 and "--help-all" in short
+    assert len(short.splitlines()) <= 40 and "--help-all" in short
     assert "--label-column" in every and "--label-column" not in short

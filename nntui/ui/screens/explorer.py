@@ -9,9 +9,10 @@ from textual.binding import Binding
 from nntui import datasets
 from nntui.datasets import Dataset
 from nntui.errors import ChoiceNeeded, InputError, Remedy
+from nntui.methods import switching
 from nntui.methods.conformal.experiment import ConformalRun
 from nntui.methods.conformal.view import ConformalView
-from nntui.methods.method import MAIN, PREDICTING, Method
+from nntui.methods.method import Method
 from nntui.methods.registry import METHODS, method_named
 from nntui.methods.request import Request
 from nntui.runs import BIRTHDAYS, Run, Settings
@@ -249,35 +250,22 @@ class Explorer(Stepper):
         self.app.push_screen(OpenFileScreen(self.switch_to, self.request.method.regression))
 
     def switch_to(self, dataset: Dataset) -> None:
-        request = self.request
-        if dataset.for_regression != request.method.regression:
-            method = method_named("regression" if dataset.for_regression else MAIN)
-            method = self.first_method if self.first_method.name == method.name else method
-            request = Request(method, (), replace(method.settings, seed=request.settings.seed))
-            holds = "a number" if dataset.for_regression else "classes"
-            self.say(
-                f"These data have {holds} to predict, so the algorithm is now: {method.title}."
-            )
-        self.open(request.including(dataset), dataset)
+        self._switch(switching.to_dataset(self.request, dataset, self.first_method), dataset)
+
+    def _switch(self, switch: switching.Switch, dataset: Dataset | None = None) -> None:
+        if switch.notice:
+            self.say(switch.notice)
+        self.open(switch.request, dataset or switch.request.datasets[0])
 
     def action_algorithm(self) -> None:
-        current, dataset, old = self.request.method, self.dataset, self.request.settings
+        request, dataset = self.request, self.dataset
 
         def choose(method: Method) -> None:
-            # A data set that the user chose stays; one that was only a default gives way.
-            with_points = dataset.typed_points and method.name in PREDICTING
-            usual = dataset.name in current.datasets and not with_points
-            if not usual and dataset.for_regression != method.regression:
-                usual, needs = True, "a number" if method.regression else "classes"
-                self.say(f"{method.title} needs {needs} to predict, so it opens on its own data.")
-            chosen = tuple(map(method.load, method.datasets)) if usual else (dataset,)
-            kept = {"seed", *["classes"] * (not usual)} & {*old.values()} & {*vars(method.settings)}
-            settings = replace(method.settings, **{name: getattr(old, name) for name in kept})
-            if method is not current or not self.view:
-                self.open(Request(method, chosen, settings), chosen[0])
+            if method is not request.method or not self.view:
+                self._switch(switching.to_method(request, dataset, method))
 
         offered = {each.title: each for each in (*map(method_named, METHODS), self.first_method)}
-        self.app.push_screen(Menu("Algorithm", offered, choose, METHODS.index(current.name)))
+        self.app.push_screen(Menu("Algorithm", offered, choose, METHODS.index(request.method.name)))
 
     def action_beside(self) -> None:
         view = self.shown
