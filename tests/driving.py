@@ -1,8 +1,6 @@
 """Drives the app as a user would, and reads the screen back as text."""
 
-import inspect
 from contextlib import asynccontextmanager
-from pathlib import Path
 
 from textual.events import Key
 
@@ -95,19 +93,12 @@ class User:
         return " ".join(each.message for each in self.app._notifications)
 
 
-class PatientApp(NnApp):
-    """A notice must not run out while a busy machine gets round to reading it."""
-
-    CSS_PATH = Path(inspect.getfile(NnApp)).with_name(NnApp.CSS_PATH)
-
-    def notify(self, message, **options):
-        super().notify(message, **options | {"timeout": 3600})
-
-
 @asynccontextmanager
 async def using(start, size=SMALL, notifications=False):
     """`start` is a request to step through, or a function that makes the first screen."""
-    app = PatientApp((lambda: Explorer(start)) if isinstance(start, Request) else start)
+    app = NnApp((lambda: Explorer(start)) if isinstance(start, Request) else start)
+    # A notice must not run out while a busy machine gets round to reading it.
+    app.notify = lambda text, **options: NnApp.notify(app, text, **options | {"timeout": 3600})
     async with app.run_test(size=size, notifications=notifications) as pilot:
         user = User(pilot)
         await user.settle()

@@ -205,5 +205,5 @@ async def test_other_screens_keep_the_points_or_say_why_not(nntui, first_screens
         assert "have true labels" in user.told
         await user.press("escape", "a", "down", "enter")
         assert "5-NN predicts" in user.sees
-        await user.press("a", "end", "enter")
+        await user.press("a", "down", "enter")
         assert "typed points have none" in user.told and "5-NN predicts" in user.sees
