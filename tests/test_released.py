@@ -26,6 +26,10 @@ def test_progress(release, nntui):
     }
     assert saved.birthday == 903
     assert nntui("lessons", "list").err == ""
+    record = nntui("lessons", "progress", "--format", "csv").out
+    assert record.count(",outcome unknown") == 6
+    saved.remember_birthday(101)  # the first change migrates the file
+    assert nntui("lessons", "progress", "--format", "csv").out == record
 
 
 def test_a_lesson_pack(release, nntui):

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import click
 
-from nntui.cli.output import deliver, require_terminal
+from nntui.cli.output import FILE, deliver, remark, require_terminal
 from nntui.course.check import check_pack
 from nntui.course.lesson import Pack
 from nntui.course.pack import load_pack, new_pack
 from nntui.course.saved import Saved
 from nntui.errors import InputError, unknown
-from nntui.text import counted, printable
+from nntui.text import aligned, cells, counted, printable
 
 NO_TERMINAL = "`nntui lessons list` and `nntui lessons check` work without one"
 FOLDER = click.Path(path_type=Path)
@@ -33,21 +33,21 @@ def _sound_pack(given: Path | None) -> Pack:
     return pack
 
 
-def _tell(saved: Saved) -> None:
-    for problem in saved.news():
-        click.echo(printable(problem), err=True)
+def _position(pack: Pack, name: str) -> int:
+    names = [lesson.name for lesson in pack.lessons]
+    by_name = {key: at for at, each in enumerate(names) for key in (str(at + 1), each.lower())}
+    if name.lower() not in by_name:
+        raise unknown("lesson", name, names)
+    return by_name[name.lower()]
 
 
 def _open(pack: Pack, name: str | None) -> None:
-    names = [lesson.name for lesson in pack.lessons]
-    by_name = {key: at for at, each in enumerate(names) for key in (str(at + 1), each.lower())}
-    if name is not None and name.lower() not in by_name:
-        raise unknown("lesson", name, names)
+    first = None if name is None else _position(pack, name)
     require_terminal(NO_TERMINAL)
     from nntui.ui.app import run_app
     from nntui.ui.screens.course import CourseScreen
 
-    run_app(lambda: CourseScreen(pack, None if name is None else by_name[name.lower()]))
+    run_app(lambda: CourseScreen(pack, first))
 
 
 @click.group("lessons", invoke_without_command=True)
@@ -70,13 +70,53 @@ def open_lesson(name: str, pack: Path | None) -> None:
 @command.command("list")
 @pack_option
 def list_lessons(pack: Path | None) -> None:
-    """Print each lesson with the steps finished."""
+    """Print each lesson, and how it went."""
     loaded, saved = _sound_pack(pack), Saved()
-    width = max(len(lesson.name) for lesson in loaded.lessons)
-    for lesson in loaded.lessons:
-        done = f"{len(saved.finished(loaded.name, lesson))}/{len(lesson.steps)}"
-        deliver(f"{lesson.name:<{width}}  {done:>5}  {lesson.title}\n")
-    _tell(saved)
+    starts = {positions[0]: f"Part: {part}" for part, positions in loaded.parts if part}
+    rows = []
+    for at, each in enumerate(saved.standings(loaded.name, loaded.lessons)):
+        done, lesson = f"{len(each.done)}/{len(each.outcomes)}", each.lesson
+        how = ", ".join(filter(None, ["finished" * each.is_finished, each.score()]))
+        rows.append([lesson.name, f"{done:>5}", lesson.title, how, starts.get(at, "")])
+    deliver("".join(f"{''.join(row).rstrip()}\n" for row in aligned(rows, "<><<<", cells)))
+    remark(saved.news())
+
+
+@command.command()
+@click.argument("records", type=FOLDER, required=False, metavar="[DIR|ZIP]")
+@click.option("--name", default="", help="Put this name in your record.")
+@click.option("--steps", is_flag=True, help="For a class: every question, the hardest first.")
+@click.option(
+    "--format",
+    type=click.Choice(["text", "csv"], case_sensitive=False),
+    help="[default: csv if --output ends in .csv, else text]",
+)
+@click.option("--output", type=FILE, metavar="FILE", help="Write it here.")
+@pack_option
+def progress(
+    records: Path | None,
+    name: str,
+    steps: bool,
+    format: str | None,
+    output: Path | None,
+    pack: Path | None,
+) -> None:
+    """Print your record, or a class's table.
+
+    Hand your record in as CSV. Given a folder or a zip of such records, this prints a row for each
+    student, and the hardest steps.
+    """
+    from nntui.cli.lesson_progress import print_class, print_record
+
+    csv = format == "csv" if format else bool(output and output.suffix.lower() == ".csv")
+    if records is None:
+        if steps:
+            raise InputError("--steps is for a class; name the folder or zip of its records")
+        print_record(_sound_pack(pack), name, csv, output)
+    elif name or _folder(pack):
+        raise InputError("--name and --pack are for your own record; leave them out for a class")
+    else:
+        print_class(records, steps, csv, output)
 
 
 @command.command()
@@ -102,14 +142,19 @@ def check(folder: Path | None, pack: Path | None) -> int:
 
 
 @command.command()
+@click.argument("name", required=False)
 @pack_option
-@click.confirmation_option(prompt="Forget which steps you have finished?")
-def reset(pack: Path | None) -> None:
-    """Forget your progress in a pack."""
-    saved = Saved()
-    if not saved.reset(load_pack(_folder(pack)).name):
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def reset(name: str | None, pack: Path | None, yes: bool) -> None:
+    """Forget your progress in one lesson, or in all."""
+    loaded = load_pack(_folder(pack)) if name is None else _sound_pack(pack)
+    lesson, saved = None if name is None else loaded.lessons[_position(loaded, name)], Saved()
+    if not yes:
+        which = repr(lesson.title) if lesson else "every lesson"
+        click.confirm(f"Forget your progress in {which}?", abort=True)
+    if not saved.reset(loaded.name, lesson):
         raise InputError(saved.news()[-1])
-    _tell(saved)
+    remark(saved.news())
 
 
 @command.command()

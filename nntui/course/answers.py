@@ -4,14 +4,15 @@ import math
 import re
 from typing import Literal, NamedTuple
 
+from nntui.course.arithmetic import read_number
 from nntui.engine.shares import Share
-from nntui.numerals import Numeral, read_numeral
+from nntui.numerals import Numeral
 from nntui.views.facts import Fact, Value
 
 # Working from the three decimals on the screen may move a result this far.
 ROUNDING = 0.002
 COARSE = 0.05
-FORMS = "Type a number such as 0.143, 1/7, 14.3% or inf."
+FORMS = "Type a number such as 0.143, 1/7, 14.3% or inf, or a sum such as (2+1)/7."
 
 
 class Verdict(NamedTuple):
@@ -19,22 +20,6 @@ class Verdict(NamedTuple):
 
     outcome: Literal["right", "wrong", "again"]
     message: str = ""
-
-
-def read_number(text: str) -> Numeral | None:
-    """An answer may also be a square root or a product."""
-    text = text.lower().replace(" ", "")
-    try:
-        if len(factors := [*filter(None, re.split("[*×]", text))]) > 1:
-            product = math.prod(
-                each.value if each else math.nan for each in map(read_number, factors)
-            )
-            return Numeral(product, 0) if math.isfinite(product) else None
-        if root := re.fullmatch(r"(?:√|sqrt)\(?(.+?)\)?", text):
-            return Numeral(math.sqrt(read_numeral(root[1]).value), 0)
-        return read_numeral(text)
-    except ValueError:
-        return None
 
 
 def _amount(value: Value) -> float:
@@ -62,7 +47,8 @@ def _agrees(typed: Numeral, value: Value) -> bool:
     )
 
 
-def judge(fact: Fact, answer: str | frozenset[str]) -> Verdict:
+def judge(fact: Fact, answer: str | frozenset[str], tolerance: float | None = None) -> Verdict:
+    """A `tolerance` takes the place of the rules for rounding."""
     if isinstance(fact.value, str | frozenset):
         if answer == fact.value:
             return Verdict("right")
@@ -70,8 +56,8 @@ def judge(fact: Fact, answer: str | frozenset[str]) -> Verdict:
             "wrong", next((why for slip, why in fact.slips if slip == answer), "Not quite.")
         )
     assert isinstance(answer, str)
-    if isinstance(fact.value, int) and re.fullmatch(r"\d{1,3},\d{3}", answer):
-        answer = answer.replace(",", "")  # a count has no decimals
+    if isinstance(fact.value, int):  # a count has no decimals
+        answer = re.sub(r"(?<![\d.,])([1-9]\d{0,2}),(\d{3})(?![\d.,])", r"\1\2", answer)
     if (typed := read_number(answer)) is None:
         return Verdict("again", FORMS)
     slips = [
@@ -81,7 +67,11 @@ def judge(fact: Fact, answer: str | frozenset[str]) -> Verdict:
         and not math.isclose(_amount(slip), _amount(fact.value), rel_tol=ROUNDING)
     ]
     exactly_a_slip = any(not gap > 1e-12 for gap, _ in slips)
-    if _agrees(typed, fact.value) and not exactly_a_slip:
+    if tolerance is None:
+        is_right = _agrees(typed, fact.value)
+    else:
+        is_right = math.isclose(typed.value, _amount(fact.value), abs_tol=tolerance * (1 + 1e-9))
+    if is_right and not exactly_a_slip:
         return Verdict("right")
     if slips:
         return Verdict("wrong", min(slips, key=lambda slip: slip[0])[1])
@@ -89,7 +79,7 @@ def judge(fact: Fact, answer: str | frozenset[str]) -> Verdict:
         Numeral(typed.value / 100, typed.last_place / 100), fact.value
     ):
         return Verdict("again", "If that is a percentage, add the % sign.")
-    if _rounds_to(typed, fact.value) and typed.last_place < 1:
+    if _rounds_to(typed, fact.value) and 0 < typed.last_place < 1:
         return Verdict("again", "Close. Give another digit or two, or a fraction.")
     return Verdict(
         "wrong", f"That is too {'high' if typed.value > _amount(fact.value) else 'low'}."

@@ -1,11 +1,13 @@
 """A lesson as its file describes it. docs/lesson-packs.md is the reference for every key."""
 
 from dataclasses import dataclass, field
+from itertools import groupby
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from nntui.datasets import Dataset
+from nntui.datasets import Dataset, ReadOptions
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 OWN_BIRTHDAY = "birthday"  # as a seed, and as the thing that a step asks for
 
 
@@ -37,6 +39,8 @@ class Step:
     highlight: str = ""
     question: str = ""
     ask: str = ""
+    answer: str = ""  # a number, as the lecturer wrote it
+    tolerance: float | None = None
     choices: tuple[Choice, ...] = ()
     mistakes: tuple[WrongAnswer, ...] = ()
     hint: str = ""
@@ -51,6 +55,9 @@ class Lesson:
     about: str
     steps: tuple[Step, ...]
     examples: dict[str, Dataset]
+    part: str = ""
+    folder: Path | None = None  # the pack's, where its data files are
+    files: dict[str, ReadOptions] = field(default_factory=dict)
 
 
 class Fault(NamedTuple):
@@ -66,3 +73,9 @@ class Pack(NamedTuple):
     name: str  # progress is kept under it; the bundled pack's is empty
     lessons: list[Lesson]
     faults: list[Fault]
+
+    @property
+    def parts(self) -> list[tuple[str, list[int]]]:
+        """Each part's name, which is empty before the first, and the positions of its lessons."""
+        runs = groupby(range(len(self.lessons)), lambda at: self.lessons[at].part)
+        return [(name, [*positions]) for name, positions in runs]

@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from nntui.course.arithmetic import read_number
+from nntui.course.data_files import OPTIONS, is_file, read_options
 from nntui.course.lesson import FORMAT_VERSION, Choice, Fault, Lesson, Pack, Step, WrongAnswer
-from nntui.datasets import Dataset
+from nntui.datasets import Dataset, ReadOptions
 from nntui.datasets.examples import example
 from nntui.errors import InputError, unknown
 from nntui.files import package_folder, write_atomically
@@ -16,6 +20,8 @@ from nntui.toml_files import read_toml
 Keys = dict[str, Any]
 SHARED: Keys = {"algorithm": str, "data": str, "settings": dict}
 LESSON: Keys = {"format_version": int, "title": str, "about": str, "examples": dict, "steps": list}
+LESSON |= {"part": str, "files": dict}
+NUMBER, NUMBER_OR_TEXT = (int, float), (int, float, str)
 STEP: Keys = {
     **dict.fromkeys(
         ("name", "title", "text", "highlight", "question", "ask", "hint", "worked"), str
@@ -24,6 +30,8 @@ STEP: Keys = {
     "sample": int,
     "row": int,
     "label": str,
+    "answer": NUMBER_OR_TEXT,
+    "tolerance": NUMBER,
 }
 KINDS = {
     str: "text in quotes",
@@ -31,6 +39,8 @@ KINDS = {
     list: "a [list]",
     dict: "a table",
     bool: "true or false",
+    NUMBER: "a number",
+    NUMBER_OR_TEXT: 'a number, or text such as "1/4"',
 }
 
 
@@ -47,7 +57,8 @@ def load_pack(folder: Path | None = None) -> Pack:
                 Fault(lesson.file, "", f"a second lesson {lesson.name!r}; rename the file")
             )
         elif lesson:
-            pack.lessons.append(lesson)
+            part_before = pack.lessons[-1].part if pack.lessons else ""
+            pack.lessons.append(replace(lesson, part=lesson.part or part_before))
     return pack
 
 
@@ -72,9 +83,10 @@ def read_lesson(path: Path, faults: list[Fault]) -> Lesson | None:
     """A lesson with its sound steps. Each of the others adds to `faults`."""
     file = printable(path.name)
     try:
-        table = read_toml(path, FORMAT_VERSION)
+        table = _read(path)
         _check(table, LESSON | SHARED, required=("title", "steps"))
         examples = {name: _example(name, each) for name, each in table.get("examples", {}).items()}
+        files = {name: _file(name, each) for name, each in table.get("files", {}).items()}
     except InputError as error:
         faults.append(Fault(file, "", str(error)))
         return None
@@ -88,8 +100,28 @@ def read_lesson(path: Path, faults: list[Fault]) -> Lesson | None:
             name = entry.get("name", number) if isinstance(entry, dict) else number
             faults.append(Fault(file, str(name), str(error)))
     name = re.sub(r"^\d+[-_ ]", "", printable(path.stem))
-    title, about = (" ".join(table.get(key, "").split()) for key in ("title", "about"))
-    return Lesson(name, file, title, about, (*steps.values(),), examples)
+    title, about, part = (" ".join(table.get(k, "").split()) for k in ("title", "about", "part"))
+    folder = path.parent.resolve()
+    lesson = Lesson(name, file, title, about, (*steps.values(),), examples, part, folder, files)
+    if table["format_version"] == 1 and (newer := _needs_format_2(lesson)):
+        remedy = "set it, so that an older nntui asks to be upgraded"
+        faults.append(Fault(file, "", f"{newer} needs format_version = 2; {remedy}"))
+    return lesson
+
+
+def _read(path: Path) -> dict[str, Any]:
+    with suppress(InputError):  # format 2 only adds keys
+        return read_toml(path, 1)
+    return read_toml(path, FORMAT_VERSION)
+
+
+def _needs_format_2(lesson: Lesson) -> str:
+    used = {
+        "`part`": lesson.part,
+        "`answer`": any(step.answer for step in lesson.steps),
+        "a data file": lesson.files or any(is_file(lesson, step.data) for step in lesson.steps),
+    }
+    return next((what for what in used if used[what]), "")
 
 
 def _check(table: Any, keys: Keys, required: Iterable[str]) -> None:
@@ -98,10 +130,10 @@ def _check(table: Any, keys: Keys, required: Iterable[str]) -> None:
     for key, value in table.items():
         if key not in keys:
             raise unknown("key", key, keys)
-        if type(value) is not keys[key]:
+        if type(value) not in (keys[key] if isinstance(keys[key], tuple) else [keys[key]]):
             raise InputError(f"`{key}` must be {KINDS[keys[key]]}")
     for key in required:
-        if not table.get(key):
+        if table.get(key, "") in ("", []):
             raise InputError(f"`{key}` is missing or empty; add it")
 
 
@@ -115,6 +147,16 @@ def _example(name: str, table: Any) -> Dataset:
         raise InputError(f"example {name}: {error}") from None
 
 
+def _file(name: str, table: Any) -> ReadOptions:
+    try:
+        if not Path(name).suffix:  # TOML reads [files.a.csv] as a table `csv` inside `a`
+            raise InputError('give the whole name in quotes, as in [files."flowers.csv"]')
+        _check(table, OPTIONS, required=())
+        return read_options(table)
+    except InputError as error:
+        raise InputError(f"file {name}: {error}") from None
+
+
 def _step(table: Any, shared: Keys) -> Step:
     _check(table, STEP | SHARED, required=("name", "title", "text"))
     given = shared | table | {"settings": shared.get("settings", {}) | table.get("settings", {})}
@@ -123,12 +165,24 @@ def _step(table: Any, shared: Keys) -> Step:
     for each in given.get("choices", ()):
         _check(each, {"text": str, "say": str, "right": bool}, required=["text"])
     for each in given.get("mistakes", ()):
-        _check(each, {"answer": str, "say": str}, required=("answer", "say"))
+        _check(each, {"answer": NUMBER_OR_TEXT, "say": str}, required=("answer", "say"))
     given["choices"] = tuple(Choice(**each) for each in given.get("choices", ()))
-    given["mistakes"] = tuple(WrongAnswer(**each) for each in given.get("mistakes", ()))
-    step = Step(**given)
-    if bool(step.question) != bool(step.ask or step.choices) or (step.ask and step.choices):
-        raise InputError("a `question` goes with either `ask` or `choices`; give it one of them")
+    given["mistakes"] = tuple(
+        WrongAnswer(str(each["answer"]), each["say"]) for each in given.get("mistakes", ())
+    )
+    step = Step(**given | {"answer": str(given.get("answer", ""))})
+    if sum(map(bool, (step.ask, step.choices, step.answer))) != bool(step.question):
+        raise InputError("a `question` goes with `answer`, `ask` or `choices`; give it one of them")
+    _check_answer(step)
     if step.choices and sum(each.right for each in step.choices) != 1:
         raise InputError("mark exactly one of the `choices` with right = true")
     return step
+
+
+def _check_answer(step: Step) -> None:
+    if step.answer and read_number(step.answer) is None:
+        raise InputError(f'the answer {step.answer!r} is no number; write it as 0.25 or "1/4"')
+    if re.search(r"\b[1-9]\d{0,2},\d{3}\b", step.answer):
+        raise InputError(f"the comma in {step.answer!r} can be read in two ways; write no comma")
+    if step.tolerance is not None and not (step.answer and step.tolerance >= 0):
+        raise InputError("`tolerance` goes with `answer`, and must be 0 or more")

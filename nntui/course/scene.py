@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any, cast
 
+from nntui.course.data_files import dataset_of
 from nntui.course.lesson import OWN_BIRTHDAY, Lesson, Step
-from nntui.datasets import BUNDLED, Dataset, load
+from nntui.datasets import Dataset
 from nntui.diagnosis.lesson_answers import known_slips
 from nntui.engine.shares import Share
 from nntui.errors import InputError, unknown
@@ -64,9 +65,7 @@ class Scene:
     def __init__(self, lesson: Lesson, step: Step, birthday: int) -> None:
         self.lesson, self.step, self.birthday = lesson, step, birthday
         method = method_named(step.algorithm)
-        if step.data not in lesson.examples and step.data not in BUNDLED:
-            raise unknown("data set", step.data, [*lesson.examples, *BUNDLED])
-        dataset = lesson.examples[step.data] if step.data in lesson.examples else load(step.data)
+        dataset = dataset_of(lesson, step.data, method.regression)
         own = {"seed": birthday} if step.settings.get("seed") == OWN_BIRTHDAY else {}
         settings = method.settings.updated(step.settings | own)
         self.request = Request(method, (dataset,), settings)

@@ -1,7 +1,9 @@
 """A student's turn at one step: how they have answered, and what they have been told."""
 
-from nntui.course.answers import Verdict, judge, read_number
+from nntui.course.answers import Verdict, judge
+from nntui.course.arithmetic import read_number
 from nntui.course.lesson import OWN_BIRTHDAY, Lesson, Step
+from nntui.course.outcomes import Event, Outcome, outcome_of
 from nntui.course.scene import Scene, written
 from nntui.errors import InputError
 from nntui.runs import BIRTHDAYS
@@ -10,6 +12,13 @@ from nntui.views.panel import Panel
 
 DEFAULT_BIRTHDAY = 2512
 TABLES = ("table", "working", "detail", "outcome", "p_values", "cost")
+
+
+def _stated(answer: str) -> Value:
+    """A lecturer's own answer. Written as a whole number, it is a count and must be exact."""
+    numeral = read_number(answer)
+    assert numeral
+    return int(answer) if answer.removeprefix("-").isdecimal() else numeral.value
 
 
 class Turn:
@@ -27,6 +36,7 @@ class Turn:
         self.birthday = f"{birthday:04d}" if self.asks_birthday and birthday else ""
         self.misses, self.feedback, self.hinted = 0, "", False
         self.open, self.right, self.missed = bool(step.question), False, False
+        self.explored = False  # while the question was open
 
     def _fact(self) -> Fact | None:
         step, fill = self.step, self.scene.fill
@@ -34,9 +44,9 @@ class Turn:
             (right,) = (fill(each.text) for each in step.choices if each.right)
             slips = [(fill(each.text), fill(each.say)) for each in step.choices if each.say]
             return Fact(right, (), slips, [fill(each.text) for each in step.choices])
-        if not step.ask or self.asks_birthday:
+        if not (step.ask or step.answer) or self.asks_birthday:
             return None
-        fact = self.scene.fact(step.ask, asked=True)
+        fact = self.scene.fact(step.ask, asked=True) if step.ask else Fact(_stated(step.answer))
         if isinstance(fact.value, str | frozenset) and not fact.choices:
             raise InputError(f"{step.ask!r} can be quoted but not asked for; ask for another fact")
         own = [(self._slip(fact, fill(each.answer)), fill(each.say)) for each in step.mistakes]
@@ -58,7 +68,22 @@ class Turn:
 
     @property
     def answer(self) -> str:
-        return written(self.fact.value) if self.fact else self.birthday
+        return self.step.answer or (written(self.fact.value) if self.fact else self.birthday)
+
+    @property
+    def events(self) -> list[Event]:
+        """What has happened to the question so far, with whatever closed it last."""
+        happened: dict[Event, bool] = {
+            "wrong": self.misses > 0,
+            "hint": self.hinted,
+            "explored": self.explored,
+            "right" if self.right else "shown": not self.open,
+        }
+        return [event for event in happened if happened[event] and self.fact]
+
+    @property
+    def outcome(self) -> Outcome:
+        return outcome_of(self.events)
 
     def panels(self, roomy: bool = False) -> dict[str, Panel]:
         """Where there is room, a lone table gets the plot for company."""
@@ -72,12 +97,16 @@ class Turn:
         return {name: self.scene.panel(name) for name in names}
 
     def ask_for_help(self) -> None:
+        if not self.open:
+            return
         if self.hinted or not self.hint:
-            self.open = self.asks_birthday and self.open
+            self.open = self.asks_birthday
         self.hinted = True
 
     def submit(self, answer: str | frozenset[str]) -> None:
-        outcome, self.feedback = judge(self.fact, answer) if self.fact else self._date(str(answer))
+        outcome, self.feedback = (
+            judge(self.fact, answer, self.step.tolerance) if self.fact else self._date(str(answer))
+        )
         self.right, self.missed = outcome == "right", outcome == "wrong"
         if self.missed and not self.options:
             self.feedback = f"Not {answer}. {self.feedback}"

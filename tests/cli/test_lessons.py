@@ -47,7 +47,7 @@ def test_a_faulty_pack_is_not_opened(nntui, tmp_path):
 
 def test_reset_forgets_the_steps_and_keeps_the_birthday(nntui):
     lesson, saved = load_pack().lessons[0], Saved()
-    saved.finish("", lesson, lesson.steps[0].name)
+    saved.record("", lesson, lesson.steps[0].name, "read")
     saved.remember_birthday(903)
     assert nntui("lessons", "reset", "--yes").code == 0
     assert (Saved().finished("", lesson), Saved().birthday) == (set(), 903)

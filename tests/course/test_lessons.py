@@ -86,7 +86,7 @@ async def test_feedback_then_a_hint_then_the_worked_answer(size):
 
 async def test_skip_back_explore_and_resume():
     async with using(request_for()) as user:
-        await user.press("l", "enter", "enter", "right", "left", "x")
+        await user.press("l", "enter", "enter", "right", "left", "x", "down", "enter")
         assert "paper · 1-NN" in user.sees and "Suppose its label" in user.sees
         await user.press("escape", "escape")
         assert "1/5" in user.sees
@@ -142,7 +142,7 @@ SEVENTH = Fact(Share(1, 7), slips=[(Share(1, 6), "divided by n")])
     [
         (SEVENTH, "right", ["0.143", "1/7", "14.3%", "0,143", ".14", "2 / 14", "0.1428", "14%"]),
         (SEVENTH, "wrong", ["1/6", "0.167", "0.15", "1/8", "0", "inf", "0.144"]),
-        (SEVENTH, "again", ["0.1", "14.3", "", "one", "1/", "0/0", "1/2/3", "nan"]),
+        (SEVENTH, "again", ["0.1", "14.3", "", "one", "1/", "0/0", "1/2/", "nan"]),
         (Fact(math.inf), "right", ["inf", "∞", "Infinity", "4/0"]),
         (Fact(math.inf), "wrong", ["0", "1e99", "-inf"]),
         (Fact(math.sqrt(8)), "right", ["2.83", "√8", "sqrt(8)", "2.8"]),

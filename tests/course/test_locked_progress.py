@@ -16,7 +16,7 @@ LOCKS = ["BEGIN EXCLUSIVE", "BEGIN IMMEDIATE", "BEGIN; SELECT * FROM finished"]
 
 @contextmanager
 def locked(statements):
-    Saved().finish("", LESSON, FIRST)
+    Saved().record("", LESSON, FIRST, "read")
     with closing(sqlite3.connect(Saved().path, isolation_level=None)) as database:
         for each in statements.split(";"):
             database.execute(each)
@@ -27,7 +27,7 @@ def locked(statements):
 def test_nothing_is_lost_even_if_the_lock_outlasts_the_app(lock):
     with locked(lock):
         saved = Saved()
-        saved.finish("", LESSON, SECOND)
+        saved.record("", LESSON, SECOND, "read")
         saved.remember_birthday(101)
         saved.remember_birthday(202)
         assert SECOND in Saved().finished("", LESSON)
@@ -47,14 +47,14 @@ def test_a_lock_is_waited_for_once(lock, monkeypatch):
         monkeypatch.setattr(sqlite3, "connect", noted)
         saved = Saved()
         for lesson in LESSONS:
-            saved.finish("", lesson, lesson.steps[1].name)
+            saved.record("", lesson, lesson.steps[1].name, "read")
             assert lesson.steps[1].name in saved.finished("", lesson)
     assert sum(waits) == PATIENCE < 0.5
 
 
 def test_a_reset_is_refused_while_locked_and_later_forgets_what_waited(nntui):
     with locked(LOCKS[0]):
-        Saved().finish("", LESSON, SECOND)
+        Saved().record("", LESSON, SECOND, "read")
         code, _, err = nntui("lessons", "reset", "--yes")
         assert code == 2 and "has locked" in err
     assert nntui("lessons", "reset", "--yes").code == 0
@@ -64,7 +64,7 @@ def test_a_reset_is_refused_while_locked_and_later_forgets_what_waited(nntui):
 @pytest.mark.parametrize("content", ["", "[", '["finished", 1]', '["other", "a", 1]', "{}"])
 def test_a_damaged_waiting_file_is_passed_over(content):
     saved = Saved()
-    saved.finish("", LESSON, FIRST)
+    saved.record("", LESSON, FIRST, "read")
     saved.path.with_name("progress.waiting-1.json").write_text(content)
-    saved.finish("", LESSON, SECOND)
+    saved.record("", LESSON, SECOND, "read")
     assert Saved().finished("", LESSON) == {FIRST, SECOND}

@@ -51,8 +51,8 @@ def test_new_overwrites_nothing_and_no_pack_is_exit_2(nntui, scaffold, tmp_path)
 @pytest.mark.parametrize(
     ("old", "new", "step", "remedy"),
     [
-        ("format_version = 1", "format_version = 2", "", "upgrade nntui"),
-        ("format_version = 1", "", "", "format_version = 1"),
+        ("format_version = 1", "format_version = 3", "", "upgrade nntui"),
+        ("format_version = 1", "", "", "format_version = 2"),
         ('title = "My first lesson"', "title = My", "", "line 6"),
         ('[0, 1, "A"]', '[0, "A"]', "", "example paper"),
         ("{n_train}", "{n_trian}", "welcome", "did you mean 'n_train'"),
@@ -100,7 +100,7 @@ def test_two_open_copies_lose_neither_ones_progress():
     def finish(steps):
         saved = Saved()
         for step in steps:
-            saved.finish("", lesson, step.name)
+            saved.record("", lesson, step.name, "read")
         return saved.news()
 
     with ThreadPoolExecutor() as pool:
@@ -138,9 +138,9 @@ def test_a_newer_file_is_left_alone():
     saved = Saved()
     saved.remember_birthday(101)
     with closing(sqlite3.connect(saved.path)) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     before = saved.path.read_bytes()
-    saved.finish("", LESSON, "nearest")
+    saved.record("", LESSON, "nearest", "read")
     assert saved.path.read_bytes() == before and "newer" in saved.news()[0]
 
 

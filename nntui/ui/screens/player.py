@@ -11,11 +11,13 @@ from textual.geometry import Size
 from nntui.course.card import asked, told
 from nntui.course.figures import boxes_of, figures
 from nntui.course.lesson import Lesson, Pack, Step
+from nntui.course.outcomes import Event, Outcome, outcome_of
 from nntui.course.practice import practice_step
 from nntui.course.turn import Turn
 from nntui.errors import InputError
-from nntui.text import counted, printable
+from nntui.text import printable
 from nntui.ui.keys import Hint
+from nntui.ui.screens.dialogs import Menu
 from nntui.ui.screens.explorer import Explorer
 from nntui.ui.screens.pictures import PictureScreen
 from nntui.ui.widgets.answer import Answer
@@ -41,8 +43,8 @@ class Player(PictureScreen):
         Binding("x", "explore", "Explore from here"),
     ]
     about = (
-        "Type a number as 0.143, 1/7, 14.3% or inf. A wrong answer gets you feedback, "
-        "then a hint, then the worked answer."
+        "Type a number as 0.143, 1/7, 14.3% or inf, or a sum such as (2+1)/7. A wrong answer gets "
+        "you feedback, then a hint, then the worked answer."
     )
 
     def __init__(self, position: int) -> None:
@@ -58,8 +60,12 @@ class Player(PictureScreen):
     def title_line(self) -> tuple[Text, Text]:
         raise NotImplementedError
 
-    def finished(self, turn: Turn) -> None:
-        """The student has read this step, or has seen the answer to its question."""
+    def record(self, *events: Event) -> None:
+        """These have happened on the current step, some of them perhaps earlier."""
+
+    def exploring_counts(self) -> bool:
+        """Whether a look at the stepper would change how this step is said to have gone."""
+        return self.turn.open and self.turn.fact is not None and not self.turn.explored
 
     def body(self) -> ComposeResult:
         above, below = PanelView(id="asked", classes="text"), PanelView(id="told", classes="text")
@@ -124,21 +130,24 @@ class Player(PictureScreen):
     def action_answer(self) -> None:
         turn = self.turn
         if not turn.open:
-            self.finished(turn)
             self.action_go(1)
             return
         turn.submit(self.answer.take(turn))
         if turn.asks_birthday and turn.right:
             self.saved.remember_birthday(int(turn.birthday))
             self.turns = {self.position: turn}  # the others were set up for the old birthday
+            self.record("read")
+        self.record(*turn.events)
         if not turn.open:
-            self.finished(turn)
             self.answer.offer(turn)
         self.redraw()
 
     def action_go(self, by: int) -> None:
-        if by > 0 and not self.turn.open:
-            self.finished(self.turn)
+        turn = self.turn
+        if by > 0 and turn.open and turn.fact:
+            self.record("skipped")
+        elif by > 0 and not turn.open and not turn.fact:
+            self.record("read")
         self.go_to(max(0, self.position + by))
 
     def go_to(self, position: int) -> None:
@@ -161,13 +170,25 @@ class Player(PictureScreen):
 
     def action_hint(self) -> None:
         self.turn.ask_for_help()
+        self.record(*self.turn.events)
         if not self.turn.open:
             self.answer.offer(self.turn)
         self.redraw()
 
     def action_explore(self) -> None:
-        scene = self.turn.scene
-        self.app.push_screen(Explorer(scene.request, view=scene.new_view()))
+        def explore(wanted: bool) -> None:
+            if wanted:
+                turn = self.turn
+                turn.explored |= turn.open
+                self.record(*turn.events)
+                self.app.push_screen(Explorer(turn.scene.request, view=turn.scene.new_view()))
+
+        if not self.exploring_counts():
+            explore(True)
+            return
+        text = "The stepper may show the answer, so this question will count as an answer seen."
+        entries = {"Answer first": False, "Explore anyway": True}
+        self.app.push_screen(Menu("Explore before you answer?", entries, explore, text=text))
 
 
 class LessonScreen(Player):
@@ -175,6 +196,7 @@ class LessonScreen(Player):
         unfinished = (at for at, step in enumerate(lesson.steps) if step.name not in done)
         super().__init__(next(unfinished, 0))
         self.pack, self.lesson, self.done = pack, lesson, done
+        self._recorded = set[tuple[str, Event]]()
 
     def step_at(self, position: int) -> tuple[Lesson, Step]:
         return self.lesson, self.lesson.steps[position]
@@ -186,17 +208,27 @@ class LessonScreen(Player):
         place = f" {self.position + 1} of {len(self.lesson.steps)}"
         return line((f"Lesson {number}", "key"), f" · {self.lesson.title}"), line(*dots[:20], place)
 
-    def finished(self, turn: Turn) -> None:
-        if turn.step.name not in self.done:
-            self.done.add(turn.step.name)
-            self.saved.finish(self.pack.name, self.lesson, turn.step.name)
+    def record(self, *events: Event) -> None:
+        step = self.turn.step.name
+        if self.turn.step not in self.lesson.steps:  # it stands in for one with a fault
+            return
+        for event in events:
+            if step not in self.done and (step, event) not in self._recorded:
+                self._recorded.add((step, event))
+                self.saved.record(self.pack.name, self.lesson, step, event)
+        if outcome_of(events).is_done:
+            self.done.add(step)
+
+    def exploring_counts(self) -> bool:
+        return super().exploring_counts() and self.turn.step.name not in self.done
 
     def go_to(self, position: int) -> None:
         if position < len(self.lesson.steps):
             super().go_to(position)
             return
-        left, title = len(self.lesson.steps) - len(self.done), self.lesson.title
-        self.say(f"You skipped {counted(left, 'question')}." if left else f"Finished: {title}.")
+        self.app.clear_notifications()
+        notice = self.saved.standing(self.pack.name, self.lesson).notice()
+        self.notify(notice, markup=False, timeout=8)
         self.action_back()
 
 
@@ -210,6 +242,6 @@ class PracticeScreen(Player):
 
     def title_line(self) -> tuple[Text, Text]:
         closed = [turn for turn in self.turns.values() if not turn.open]
-        first_time = sum(turn.right and not turn.misses for turn in closed)
+        first_time = sum(turn.outcome == Outcome.FIRST_TIME for turn in closed)
         score = f"right first time: {first_time} of {len(closed)} · question {self.position + 1}"
         return line(("Practice", "key"), f" · seed {self.seed}"), line(score)
