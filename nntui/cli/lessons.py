@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from nntui.cli.output import FILE, deliver, remark, require_terminal
+from nntui.cli.revision import paper, practice
 from nntui.course.check import check_pack
 from nntui.course.lesson import Pack
 from nntui.course.pack import load_pack, new_pack
@@ -157,17 +158,8 @@ def reset(name: str | None, pack: Path | None, yes: bool) -> None:
     remark(saved.news())
 
 
-@command.command()
-@click.option(
-    "--seed", type=click.IntRange(0, 2**32 - 1), help="The same seed asks the same questions."
-)
-def practice(seed: int | None) -> None:
-    """Answer endless questions, small enough for paper."""
-    require_terminal(NO_TERMINAL)
-    from nntui.ui.app import run_app
-    from nntui.ui.screens.player import PracticeScreen
-
-    run_app(lambda: PracticeScreen(seed))
+command.add_command(practice)
+command.add_command(paper)
 
 
 @command.command()

@@ -29,7 +29,7 @@ async def test_the_first_screen(nntui, first_screens, tmp_path, monkeypatch, wor
         assert shown in user.sees
 
 
-@pytest.mark.parametrize("words", [[], ["open", "1"], ["practice"], ["sandbox"]])
+@pytest.mark.parametrize("words", [[], ["open", "1"], ["sandbox"]])
 def test_without_a_terminal(nntui, words):
     code, _, err = nntui("lessons", *words)
     assert code == 2 and "`nntui lessons list`" in err

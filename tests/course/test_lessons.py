@@ -1,4 +1,4 @@
-"""Every lesson, finished through the interface; practice; and how answers are judged."""
+"""Every lesson, finished through the interface, and how answers are judged."""
 
 import math
 
@@ -8,7 +8,6 @@ from nntui import datasets
 from nntui.course.answers import judge
 from nntui.course.check import play
 from nntui.course.pack import load_pack
-from nntui.course.practice import practice_step
 from nntui.course.saved import Saved
 from nntui.course.turn import Turn
 from nntui.engine.shares import Share
@@ -18,7 +17,6 @@ from nntui.methods.conformal.studies import costs
 from nntui.plots.signs import USUAL
 from nntui.runs import BIRTHDAYS
 from nntui.ui.screens.course import CourseScreen
-from nntui.ui.screens.player import PracticeScreen
 from nntui.views.facts import Fact
 from tests.driving import LARGE, SMALL, request_for, using
 
@@ -114,24 +112,6 @@ def test_the_last_lesson_holds_for_any_birthday():
         for step in lesson.steps:
             play(lesson, step, birthday)
         assert f"--seed {birthday:04d}" in Turn(lesson, lesson.steps[-1], birthday).text
-
-
-def test_practice_questions_are_fresh_repeatable_and_answerable():
-    asked = set()
-    for number in range(140):
-        play(*practice_step(5, number))
-        first, again = (Turn(*practice_step(5, number)) for _ in range(2))
-        assert (first.question, first.answer) == (again.question, again.answer)
-        asked.add(first.scene.view.dataset.features.tobytes())
-    assert len(asked) > 135
-
-
-async def test_practice_keeps_the_score():
-    async with using(lambda: PracticeScreen(3)) as user:
-        for _ in range(7):
-            await answer(user, user.app.screen.turn, right=True)
-            await user.press("enter")
-        assert "right first time: 7 of 7" in user.sees
 
 
 SEVENTH = Fact(Share(1, 7), slips=[(Share(1, 6), "divided by n")])

@@ -11,7 +11,7 @@ from nntui.methods.registry import METHODS
 from nntui.ui.app import SafeCommandPalette
 from nntui.ui.screens.course import CourseScreen
 from nntui.ui.screens.dialogs import Notice
-from nntui.ui.screens.player import PracticeScreen
+from nntui.ui.screens.practice import PracticeScreen
 from nntui.views.base import SLOTS
 from nntui.views.panel import prose
 from tests.driving import LARGE, request_for, using
@@ -111,7 +111,7 @@ async def test_skipping_past_a_question_with_ticks():
         for _ in range(30):
             screen.action_go(1)
         await user.settle()
-        assert any(turn.options for turn in screen.turns.values())
+        assert any(turn.options for turn in screen.practice.turns)
         assert "question 31" in user.sees
 
 

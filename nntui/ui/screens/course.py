@@ -13,7 +13,8 @@ from nntui.text import shortened
 from nntui.ui.keys import Hint
 from nntui.ui.screens.base import BaseScreen
 from nntui.ui.screens.dialogs import Menu, Question
-from nntui.ui.screens.player import LessonScreen, PracticeScreen
+from nntui.ui.screens.player import LessonScreen
+from nntui.ui.screens.practice import PracticeScreen
 from nntui.ui.widgets.fields import SteeredList
 from nntui.ui.widgets.panel import PanelView
 from nntui.views.lines import Piece, line

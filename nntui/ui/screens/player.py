@@ -1,7 +1,5 @@
 """Plays steps: a few sentences and a question, beside the stepper's own panels."""
 
-import random
-
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -11,8 +9,7 @@ from textual.geometry import Size
 from nntui.course.card import asked, told
 from nntui.course.figures import boxes_of, figures
 from nntui.course.lesson import Lesson, Pack, Step
-from nntui.course.outcomes import Event, Outcome, outcome_of
-from nntui.course.practice import practice_step
+from nntui.course.outcomes import Event, outcome_of
 from nntui.course.turn import Turn
 from nntui.errors import InputError
 from nntui.text import printable
@@ -230,18 +227,3 @@ class LessonScreen(Player):
         notice = self.saved.standing(self.pack.name, self.lesson).notice()
         self.notify(notice, markup=False, timeout=8)
         self.action_back()
-
-
-class PracticeScreen(Player):
-    def __init__(self, seed: int | None = None) -> None:
-        super().__init__(0)
-        self.seed = random.randrange(10_000) if seed is None else seed
-
-    def step_at(self, position: int) -> tuple[Lesson, Step]:
-        return practice_step(self.seed, position)
-
-    def title_line(self) -> tuple[Text, Text]:
-        closed = [turn for turn in self.turns.values() if not turn.open]
-        first_time = sum(turn.outcome == Outcome.FIRST_TIME for turn in closed)
-        score = f"right first time: {first_time} of {len(closed)} · question {self.position + 1}"
-        return line(("Practice", "key"), f" · seed {self.seed}"), line(score)

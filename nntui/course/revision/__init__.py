@@ -1,0 +1,1 @@
+"""Practice and exam papers. Both ask the questions in `topics`, on examples from `generators`."""
