@@ -32,7 +32,7 @@ def nntui(capsys):
 def first_screens(monkeypatch):
     """Commands that would open the app add what makes their first screen to this list."""
     opened = []
-    monkeypatch.setattr("nntui.cli.output._is_terminal", lambda stream: stream is not sys.stderr)
+    monkeypatch.setattr("nntui.cli.output.is_terminal", lambda stream: stream is not sys.stderr)
     monkeypatch.setattr("nntui.ui.app.run_app", lambda first, saved=None: opened.append(first))
     return opened
 

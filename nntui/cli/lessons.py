@@ -1,10 +1,11 @@
 """`nntui lessons`: take the lessons, practise, play in the sandbox, or write a pack."""
 
+import sys
 from pathlib import Path
 
 import click
 
-from nntui.cli.output import FILE, deliver, remark, require_terminal
+from nntui.cli.output import FILE, deliver, is_terminal, remark, require_terminal
 from nntui.cli.revision import paper, practice
 from nntui.course.check import check_pack
 from nntui.course.lesson import Pack
@@ -73,13 +74,16 @@ def open_lesson(name: str, pack: Path | None) -> None:
 def list_lessons(pack: Path | None) -> None:
     """Print each lesson, and how it went."""
     loaded, saved = _sound_pack(pack), Saved()
-    starts = {positions[0]: f"Part: {part}" for part, positions in loaded.parts if part}
+    starts = {positions[0]: f"{part}\n" for part, positions in loaded.parts if part}
     rows = []
-    for at, each in enumerate(saved.standings(loaded.name, loaded.lessons)):
+    for each in saved.standings(loaded.name, loaded.lessons):
         done, lesson = f"{len(each.done)}/{len(each.outcomes)}", each.lesson
         how = ", ".join(filter(None, ["finished" * each.is_finished, each.score()]))
-        rows.append([lesson.name, f"{done:>5}", lesson.title, how, starts.get(at, "")])
-    deliver("".join(f"{''.join(row).rstrip()}\n" for row in aligned(rows, "<><<<", cells)))
+        rows.append([lesson.name, f"{done:>5}", lesson.title, how])
+    lines = ["".join(row).rstrip() + "\n" for row in aligned(rows, "<><<", cells)]
+    if is_terminal(sys.stdout):  # a script gets one lesson on each line, and nothing else
+        lines = [f"{starts.get(at, '')}  {line}" for at, line in enumerate(lines)]
+    deliver("".join(lines))
     remark(saved.news())
 
 

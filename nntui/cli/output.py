@@ -56,7 +56,7 @@ def deliver(text: str, output: Path | None = None) -> None:
         return
     if not sys.stdout:
         raise InputError("cannot write the output: stdout is closed")
-    if _is_terminal(sys.stdout):  # a file or a pipe has no font
+    if is_terminal(sys.stdout):  # a file or a pipe has no font
         from nntui.plots.signs import PLAIN, USUAL, wants_plain
 
         text = text.translate(PLAIN if wants_plain() else USUAL)
@@ -75,11 +75,11 @@ def remark(lines: Iterable[str]) -> None:
 
 
 def require_terminal(instead: str) -> None:
-    if not (_is_terminal(sys.stdin) and _is_terminal(sys.stdout)):
+    if not (is_terminal(sys.stdin) and is_terminal(sys.stdout)):
         raise InputError(f"the app needs a terminal; {instead}")
 
 
-def _is_terminal(stream: TextIO | None) -> bool:
+def is_terminal(stream: TextIO | None) -> bool:
     return stream is not None and stream.isatty()
 
 
@@ -103,5 +103,5 @@ def progress_bar(label: str) -> Iterator[None]:
         if time.monotonic() >= due:
             started()(completed=done)
 
-    with ExitStack() as shown, watching(show if _is_terminal(sys.stderr) else None):
+    with ExitStack() as shown, watching(show if is_terminal(sys.stderr) else None):
         yield

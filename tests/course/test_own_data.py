@@ -123,9 +123,9 @@ def test_a_plain_answer_is_shown_as_written_and_knows_its_mistakes(pack):
     assert (turn.answer, turn.feedback) == ("1/4", "Not 0. Count again.")
 
 
-def test_a_lesson_without_a_part_stays_in_the_one_before(nntui, pack):
+def test_a_lesson_without_a_part_stays_in_the_one_before(nntui, pack, first_screens):
     for name, top in {"a": "", "b": 'part = "One"', "c": "", "d": 'part = "Two"'}.items():
         (pack / f"{name}.toml").write_text(LESSON.format(top=top, step="answer = 1"))
     assert load_pack(pack).parts == [("", [0]), ("One", [1, 2]), ("Two", [3])]
     lines = nntui("lessons", "list", "--pack", pack).out.splitlines()
-    assert [each.partition("Part: ")[2] for each in lines] == ["", "One", "", "Two"]
+    assert [each.split()[0] for each in lines] == ["a", "One", "b", "c", "Two", "d"]
