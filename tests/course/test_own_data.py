@@ -123,9 +123,10 @@ def test_a_plain_answer_is_shown_as_written_and_knows_its_mistakes(pack):
     assert (turn.answer, turn.feedback) == ("1/4", "Not 0. Count again.")
 
 
-def test_a_lesson_without_a_part_stays_in_the_one_before(nntui, pack, first_screens):
+def test_a_lesson_without_a_part_stays_in_the_one_before(nntui, pack, monkeypatch):
     for name, top in {"a": "", "b": 'part = "One"', "c": "", "d": 'part = "Two"'}.items():
         (pack / f"{name}.toml").write_text(LESSON.format(top=top, step="answer = 1"))
     assert load_pack(pack).parts == [("", [0]), ("One", [1, 2]), ("Two", [3])]
+    monkeypatch.setattr("nntui.cli.lessons.is_terminal", lambda stream: True)
     lines = nntui("lessons", "list", "--pack", pack).out.splitlines()
     assert [each.split()[0] for each in lines] == ["a", "One", "b", "c", "Two", "d"]

@@ -22,6 +22,7 @@ from tests.terminal import DEADLINE, terminal
 ENTER, ESCAPE, QUIT = "\r", "\x1b[27u", "\x03"  # a bare escape would join the key after it
 ARROWS = ["\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"]
 OTHERS = ["\t", "\x1b[Z", "\x7f", "\x1b[3~", "\x1b[H", "\x1b[F", "\x1b[5~", "\x1b[6~", "\x10"]
+OTHERS += ["\x13", "\x1bOQ", "\x1bOR"]  # ctrl+s, F2 and F3
 CHARACTERS = [*ascii_lowercase.replace("q", ""), *"0123456 +-.?[é山"]
 KEYS = [*[ENTER, ESCAPE] * 8, *ARROWS * 5, *OTHERS * 2, *CHARACTERS, "\x1b"]
 PASTES = ["iris.csv", "gaps.csv", "inner", "2512", "1/7", "-1", "1e999", "[b]山\n\t", "", "9" * 300]
@@ -31,6 +32,11 @@ SIZES = [(1, 1), (4, 9), (8, 30), (3, 200), (50, 12), (18, 60), *[(24, 80), (40,
 STARTS = {
     **{name: ([name], "") for name in METHODS if name != MAIN},
     "stepper": (["--seed", "2512"], ""),
+    "walk": (["--seed", "2512", "--walk"], ""),
+    "inductive": (["--method", "inductive", "--dataset", "twins"], "j"),
+    "cross": (["--method", "cross", "--label-conditional", "--walk"], ""),
+    "typed point": (["--dataset", "iris", "--test-point", "6,3,5,2"], ""),
+    "intervals": (["regression", "--model", "ridge", "--method", "full", "--walk"], ""),
     "folds": (["perceptron", "--mode", "kfold"], "s"),
     "choice of classes": (["svm", "--dataset", "iris"], ""),
     "summary": (["--dataset", "twins"], "s"),
