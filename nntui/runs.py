@@ -16,7 +16,11 @@ BIRTHDAYS = tuple(
     for month, length in enumerate(_MONTH_LENGTHS, start=1)
     for day in range(1, length + 1)
 )
-SEED = checked(read_whole, lambda seed: 0 <= seed < 2**32, "a birthday as DDMM, or 0 to 4294967295")
+SEED = checked(
+    read_whole,
+    lambda seed: 0 <= seed < 2**32,
+    "a birthday as DDMM (7 May is 0705), or 0 to 4294967295",
+)
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,8 @@ def start(method: Method, /, **given: Any) -> None:
     chosen = {name: given[name] for name in defaults.declared() if given[name] is not None}
     settings = defaults.updated(chosen)
     title = f"nntui: {method.title}"
-    layout = Layout(given["format"] or "text", given["samples"], given["plots"], title)
+    format = output.format_of(given["format"], given["output"])
+    layout = Layout(format, given["samples"], given["plots"], title)
     check_usage(given, layout, every_seed)
     if layout.format == "html" and not every_seed:
         layout = layout._replace(plots=True)

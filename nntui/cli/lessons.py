@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from nntui.cli.output import FILE, deliver, is_terminal, remark, require_terminal
+from nntui.cli.output import FILE, deliver, format_of, is_terminal, remark, require_terminal
 from nntui.cli.revision import paper, practice
 from nntui.course.check import check_pack
 from nntui.course.lesson import Pack
@@ -113,7 +113,7 @@ def progress(
     """
     from nntui.cli.lesson_progress import print_class, print_record
 
-    csv = format == "csv" if format else bool(output and output.suffix.lower() == ".csv")
+    csv = format_of(format, output) == "csv"
     if records is None:
         if steps:
             raise InputError("--steps is for a class; name the folder or zip of its records")

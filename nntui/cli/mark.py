@@ -33,7 +33,7 @@ def _parameters(assignment: "Assignment") -> list[click.Parameter]:
         _file("--book", "Apply the decisions that `nntui review` kept here."),
         _file("--worksheet", "Output this Moodle worksheet, filled in."),
         _file("--feedback-zip", "Also write a page for each student, to upload to Moodle."),
-        click.Option(["--format"], type=formats, help="[default: text]"),
+        click.Option(["--format"], type=formats, help="[default: text, or as --output ends]"),
         output.output_option,
         _column("id", "TEXT", "The submission's name."),
         _column("seed", "DDMM", "Its seed."),
@@ -79,6 +79,7 @@ def _mark(
     values = _one_submission(asked, paths, given)
     if worksheet and format not in (None, "csv"):
         raise InputError("with --worksheet the output is the worksheet; leave out --format")
+    format = output.format_of(format, None if worksheet else target)
     if target and feedback_zip and target.resolve() == feedback_zip.resolve():
         raise InputError("--output and --feedback-zip need different files")
     if paths and not book and (kept := default_path(paths)).exists():
@@ -98,9 +99,7 @@ def _mark(
             marks, passed_over = [mark(submission)], []
         grades = graded(marks, book)
     text, remarks = (
-        filled(sheet, grades)
-        if sheet
-        else (class_report(grades, format or "text", passed_over), [])
+        filled(sheet, grades) if sheet else (class_report(grades, format, passed_over), [])
     )
     if sheet or format == "csv":  # they have no place for it
         remarks += passed_over_lines(passed_over)

@@ -17,13 +17,14 @@ from nntui.report.summary import FORMATS
 from nntui.text import printable
 
 PATIENCE = 0.3  # seconds
+SUFFIXES = {".html": "html", ".htm": "html", ".csv": "csv", ".json": "json"}
 
 FILE = click.Path(path_type=Path, readable=False)
 format_option = click.Option(
     ["--format"],
     metavar="FORMAT",
     type=click.Choice(FORMATS, case_sensitive=False),
-    help=f"{', '.join(FORMATS)}. [default: text]",
+    help=f"{', '.join(FORMATS)}. [default: text, or as --output ends]",
 )
 assignment_option = click.Option(
     ["--assignment"],
@@ -37,6 +38,11 @@ output_option = click.Option(
     metavar="FILE",
     help="Write the report here.",
 )
+
+
+def format_of(format: str | None, output: Path | None) -> str:
+    """The format that was asked for, or else the one that the file's name promises."""
+    return format or SUFFIXES.get(output.suffix.lower() if output else "", "text")
 
 
 def protect_inputs(output: Path | None, inputs: Iterable[Path], option: str = "--output") -> None:

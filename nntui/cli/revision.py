@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from nntui.cli.output import FILE, deliver, protect_inputs, require_terminal
+from nntui.cli.output import FILE, deliver, format_of, protect_inputs, require_terminal
 from nntui.course.revision.templates import Topic, topic_files, topic_named
 
 SEED = click.IntRange(0, 2**32 - 1)
@@ -46,5 +46,4 @@ def paper(
     from nntui.course.revision.paper import paper_text
 
     protect_inputs(output, ())
-    is_page = output is not None and output.suffix.lower() in (".html", ".htm")
-    deliver(paper_text(seed, topic, answers, format == "html" if format else is_page), output)
+    deliver(paper_text(seed, topic, answers, format_of(format, output) == "html"), output)

@@ -55,6 +55,16 @@ def _titles(numbers: list[Quantity], singular: str, plural: str) -> str:
     return f"The {listing([number.title for number in numbers])} {verb}"
 
 
+def _worth_more(marked: Marked) -> list[str]:
+    """Why right numbers can fall short of full marks: they are for a lesser alternative."""
+    assignment = marked.submission.assignment
+    usual = assignment.asked([])
+    others = [number for number in usual if number not in marked.asked]
+    if not others or sum(map(assignment.worth, usual)) <= sum(map(assignment.worth, marked.asked)):
+        return []
+    return [f"{_titles(others, 'earns', 'earn')} more marks, and none was found."]
+
+
 def _verdicts(marked: Marked) -> list[str]:
     correct = marked.having("correct")
     missing = [number for number in marked.having("missing") if number in marked.asked]
@@ -63,6 +73,7 @@ def _verdicts(marked: Marked) -> list[str]:
     sentences = []
     if correct == marked.asked:
         sentences.append(f"All the numbers are correct. {NO_PROOF}")
+        sentences += _worth_more(marked)
     elif correct:
         sentences.append(f"{_titles(correct, 'is', 'are')} correct.")
     for number in marked.having("wrong"):
@@ -166,7 +177,7 @@ def remedies(marked: Marked) -> list[Paragraph | Table]:
     for mistake in marked.mistakes:
         steps = {"the lesson": lesson_command(mistake)}
         if example := marked.examples.get(mistake):
-            steps["an example (press m there)"] = example.command
+            steps[f"an example (m, then {mistake.id.replace('_', ' ')})"] = example.command
         blocks += [Paragraph(mistake.remedy), commands(steps)]
     return blocks
 

@@ -49,7 +49,8 @@ def _verdict(marked: Marked, count: int) -> str:
         return f"✗ {which} {'is' if wrong == 1 else 'are'} wrong"
     if marked.having("unclear"):
         return "? Right so far, but more digits are needed"
-    return "✓ Your number is correct" if count == 1 else f"✓ All {count} numbers are correct"
+    few = {1: "✓ Your number is correct", 2: "✓ Both numbers are correct"}
+    return few.get(count, f"✓ All {count} numbers are correct")
 
 
 def _next_steps(marked: Marked) -> list[Block]:

@@ -75,7 +75,8 @@ def _columns(path: Path, rows: list[list[str]]) -> Worksheet:
         maxima = [column for column in maxima if names[column] == "maximum grade"]
     if not maxima:
         raise InputError(
-            f"{path} has no maximum grade; grade this assignment by points, not a scale"
+            f"{path} has no maximum grade; it must be Moodle's own worksheet, for an assignment "
+            "that is graded by points, not a scale"
         )
     grade = names.index("grade") if "grade" in names else maxima[-1] - 1
     if not all(_GRADE.fullmatch(row[grade].strip() or "0") for row in students):

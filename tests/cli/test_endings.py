@@ -176,3 +176,17 @@ def test_help_is_short_and_leads_to_every_option(nntui, words):
     short, every = (nntui(*words, flag).out for flag in ("--help", "--help-all"))
     assert len(short.splitlines()) <= 40 and "--help-all" in short
     assert "--label-column" in every and "--label-column" not in short
+
+
+@pytest.mark.parametrize(
+    ("words", "name", "start"),
+    [
+        ("svm --report", "a.HTML", "<!DOCTYPE"),
+        ("svm --report", "a.json", "{"),
+        ("svm --report --format csv", "a.json", "dataset,"),
+        ("mark --seed 2512 --iris-error 1/38", "a.csv", "id,"),
+    ],
+)
+def test_a_files_name_chooses_the_format_unless_one_is_given(nntui, tmp_path, words, name, start):
+    assert nntui(*words.split(), "--output", tmp_path / name).code == 0
+    assert (tmp_path / name).read_text(encoding="utf-8-sig").startswith(start)

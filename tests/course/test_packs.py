@@ -51,8 +51,8 @@ def test_new_overwrites_nothing_and_no_pack_is_exit_2(nntui, scaffold, tmp_path)
 @pytest.mark.parametrize(
     ("old", "new", "step", "remedy"),
     [
-        ("format_version = 1", "format_version = 3", "", "upgrade nntui"),
-        ("format_version = 1", "", "", "format_version = 2"),
+        ("format_version = 2", "format_version = 3", "", "upgrade nntui"),
+        ("format_version = 2", "", "", "format_version = 2"),
         ('title = "My first lesson"', "title = My", "", "line 6"),
         ('[0, 1, "A"]', '[0, "A"]', "", "example paper"),
         ("{n_train}", "{n_trian}", "welcome", "did you mean 'n_train'"),

@@ -121,3 +121,10 @@ def test_an_unclear_alternative_withholds_only_a_mark_that_it_could_change(
     assert [number.k for number in marked.having("unclear")] == [3, 3]
     assert grade(marked, values).mark == expected
     assert values or marked.suggested_mark == expected
+
+
+def test_feedback_says_why_right_numbers_fall_short_of_full_marks(nntui):
+    words = "mark --seed 2512 --iris-error 1/38 --ionosphere-error 12/88"
+    words += " --iris-error-k3 1/38 --ionosphere-error-k3 14/88"
+    said = " ".join(nntui(*words.split()).out.split())
+    assert "All the numbers are correct" in said and "p-value earn more marks" in said

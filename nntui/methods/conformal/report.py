@@ -26,6 +26,7 @@ from nntui.report.summary import Record
 from nntui.runs import BIRTHDAYS
 from nntui.text import brief, listing, number, percent, shortened
 
+BY_LABEL = "ε bounds the rate over all labels together; --label-conditional bounds it for each."
 EPSILONS = (0.01, 0.05, 0.1, 0.2)
 Runs = Sequence[ConformalRun]
 
@@ -187,4 +188,5 @@ def _validity_table(runs: Runs) -> list[Block]:
         *[Paragraph(CROSS_VALIDITY)] * (runs[0].settings.method == "cross"),
         Heading(f"The sets' error rate for each true label, at ε {epsilon_text}"),
         Table(["data set", "true label", "error rate"], by_label, 2),
+        *[Paragraph(BY_LABEL)] * (not runs[0].settings.label_conditional),
     ]

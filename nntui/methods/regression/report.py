@@ -79,8 +79,9 @@ def pages(runs: Sequence[RegressionRun]) -> list[Page]:
 def _whole_line(run: RegressionRun) -> list[Block]:
     if run.too_few:
         part = "training" if run.calibration is None else "calibration"
+        remedy = "Raise --epsilon" + ("." if run.calibration is None else " or --calibration-size.")
         reason = wording.too_few(run.settings.epsilon, len(run.ranked), part)
-        return [Paragraph(f"Every interval is the whole line. {reason}", warning=True)]
+        return [Paragraph(f"Every interval is the whole line. {reason} {remedy}", warning=True)]
     if not (count := int(np.isinf(run.intervals).any(axis=1).sum())):
         return []
     text = (

@@ -170,7 +170,7 @@ class CourseScreen(BaseScreen):
         self.app.push_screen(Menu("Reset this lesson?", entries, reset, text=text))
 
     def action_practice(self) -> None:
-        self.app.push_screen(PracticeScreen())
+        self.app.push_screen(PracticeScreen(asks_topic=True))
 
     def action_exercises(self) -> None:
         from nntui.exercises.folder import Folder, write_stubs

@@ -17,14 +17,21 @@ class PracticeScreen(Player):
     BINDINGS = [Binding("m", "topic", "Menu of topics")]
     about = f"{Player.about} A question that you miss comes back soon, with fresh numbers."
 
-    def __init__(self, seed: int | None = None, topic: Topic | None = None) -> None:
+    def __init__(
+        self, seed: int | None = None, topic: Topic | None = None, asks_topic: bool = False
+    ) -> None:
         super().__init__(0)
+        self.asks_topic = asks_topic
         self.practice = Practice(random.randrange(10_000) if seed is None else seed, topic)
         self.answer.typed.commands += "m"
 
     @property
     def turn(self) -> PracticeTurn:
         return self.practice.turn(self.position)
+
+    def on_mount(self) -> None:
+        if self.asks_topic:
+            self.call_after_refresh(self.action_topic)
 
     def hints(self) -> list[Hint]:
         return [Hint("topics", "topic"), *super().hints()]
