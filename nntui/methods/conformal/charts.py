@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from nntui.engine.conformal.validity import chance_band, p_value_shares
+from nntui.engine.conformal.validity import p_value_shares
 from nntui.methods.conformal import comparison_pages, studies
 from nntui.methods.conformal.experiment import ConformalRun
 from nntui.plots.chart import Chart, Series
@@ -20,7 +20,7 @@ Runs = Sequence[ConformalRun]
 def error_against_epsilon(run: ConformalRun) -> Chart:
     checked = studies.validity_of(run, np.linspace(0, 1, 101).tolist())
     epsilons = checked.epsilons
-    low, high = chance_band(epsilons, int(run.ranking.ranks.totals.min()) - 1, len(run.split.test))
+    low, high = studies.band_of(run, epsilons)
     series = [
         Series("band", epsilons, [low, high], "faint", "▒", "chance"),
         Series("line", [0, 1], [0, 1], "muted", label="ε"),
@@ -100,9 +100,14 @@ def _measures(runs: Runs) -> list[Block]:
         Heading("The four measures side by side"),
         measures_table(runs),
         Paragraph(
-            "With d the distance to another class and s to the sample's own, ratio is d/s, "
-            "different is d, same is 1/s and difference is d − s. All four are valid. The better "
-            "one gives false labels lower p-values, and so makes smaller sets."
+            "With d the distance to another label and s to the sample's own, ratio is d/s, "
+            "different is d, same is 1/s and difference is d − s. Validity does not depend on the "
+            "measure. A lower average false p-value means fewer false labels in the sets on "
+            "average over every ε. At one ε, the set sizes may come in another order."
+        ),
+        Paragraph(
+            "Ties are exact here. Correct code in floats can split a tie by rounding, and so "
+            "differ a little: for 1/s on iris with seed 903 it can get 0.0252 for 0.0259."
         ),
     ]
 
@@ -127,23 +132,23 @@ def pages(runs: Runs) -> list[Page]:
 
     validity = charts(
         error_against_epsilon,
-        "A valid predictor's sets miss the true label at a rate near ε, so the curve should follow "
-        "the diagonal. The band for chance is approximate: the test samples share a training set.",
+        "Sets should miss the true label about ε of the time. A right predictor's whole curve "
+        "stays in the band on about 95% of splits or more.",
     )
     spread = charts(
         p_value_spread,
-        "True labels' p-values should lie evenly, a tenth in each bar: that is validity. False "
-        "labels' should crowd against 0: that is what makes the sets small.",
+        "True labels' p-values should lie evenly, a tenth in each bar, but for chance and ties. "
+        "False labels' should crowd against 0: that is what makes the sets small.",
     )
     online = charts(
         online_check,
         "The samples arrive in random order, each predicted from those before it. The errors "
-        "should climb along the straight line, whose slope is ε, or stay under it.",
+        "should climb near the straight line, whose slope is ε, or under it.",
     )
     sets = charts(
         set_sizes,
         "A small ε promises few errors, so sets keep many labels. A large ε rules out more, until "
-        "sets are empty. The predictor is most useful where single labels peak.",
+        "sets are empty. A set says most when it holds a single label.",
     )
     by_k = charts(
         error_against_k,

@@ -12,7 +12,7 @@ from nntui.engine.conformal.cost import Cost, incremental_cost, naive_cost
 from nntui.engine.conformal.online import online_p_values
 from nntui.engine.conformal.predictions import ByLabel, prediction_sets
 from nntui.engine.conformal.ranks import draw_taus
-from nntui.engine.conformal.validity import Validity, validity
+from nntui.engine.conformal.validity import Validity, chance_band, spared_by_ties, validity
 from nntui.engine.measures import MEASURES
 from nntui.engine.neighbours import find_neighbours
 from nntui.engine.shares import error_rate
@@ -27,6 +27,17 @@ LARGEST_K = 25
 
 def validity_of(base: ConformalRun, epsilons: list[float]) -> Validity:
     return validity(base.predictions.p_values, base.truth, np.array(epsilons))
+
+
+def band_of(base: ConformalRun, epsilons: Floats) -> tuple[Floats, Floats]:
+    """Where chance may take the error rates of a valid predictor."""
+    ranks, settings, tested = base.ranking.ranks, base.settings, np.array([len(base.truth)])
+    if settings.label_conditional:
+        tested = np.bincount(base.truth, minlength=len(ranks.totals))
+    low, high = chance_band(epsilons, ranks.totals[: len(tested)], tested, settings.smoothed)
+    if not settings.smoothed:
+        low = np.maximum(low - spared_by_ties(epsilons, ranks, base.truth), 0)
+    return low, high
 
 
 def online_errors(base: ConformalRun, shuffled: bool = True) -> Ints:
