@@ -16,7 +16,7 @@ async def test_the_working_of_a_sample_is_all_on_the_screen(size):
         for text in (
             "test sample 34 of 38",
             "59 ■ versicolor 0.762",
-            "0.911 0.836 6/113 0.053",
+            "0.911 0.836 6 ",
             "Only 6 of the",
             "s 0.911",
             "d 0.762",
@@ -45,7 +45,7 @@ async def test_the_stepper_shows_what_the_report_prints(nntui, name):
             assert f"row {sample['row']}" in screen
             assert ("1-NN is right" in screen) == (sample["label"] == sample["predicted"])
             for p in sample["p_values"]:
-                assert f"{round(p * (run['n_train'] + 1))}/{run['n_train'] + 1} {p:.3f}" in screen
+                assert f"{round(p * (run['n_train'] + 1))} {p:.3f}" in screen
             await user.press("right")
         assert f"1-NN errors {run['errors']}/{run['n_test']}" in user.sees
         assert f"false p {run['average_false_p_value']:.4f}" in user.sees
@@ -55,7 +55,7 @@ async def test_edge_cases_are_called_out():
     async with using(request_for("twins")) as user:
         assert "a/0 = ∞: it sits exactly on a sample of A" in user.sees
         await user.press("t")
-        assert "0/0 = 0: it sits on twins of two classes" in user.sees
+        assert "0/0 = 0: it sits on twins with two labels" in user.sees
         assert "▲ C" in user.sees
         await user.press("t")
         assert "a/∞ = 0: no training sample is C" in user.sees
@@ -136,7 +136,7 @@ async def test_every_page_of_the_summary(size):
         for text in ("= 1/38", "= 103/8588", "= 12/88", "= 1477/23232", "86.36%", "K = 3: 0.1591"):
             assert text in user.sees
         for text in (
-            "share a training set",
+            "stays in the band",
             "true labels",
             "bad 12.9% 1.68 4.5% 1.10",
             "ionosphere inductive",

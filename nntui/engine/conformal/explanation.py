@@ -63,10 +63,6 @@ class Rescoring(NamedTuple):
         """What the rank would be if the training scores were not taken again."""
         return int(np.count_nonzero(self.counted_before)) + 1
 
-    @property
-    def crossed(self) -> int:
-        return int(np.count_nonzero(self.counted != self.counted_before))
-
 
 class Surroundings(NamedTuple):
     """A test sample and the training set."""

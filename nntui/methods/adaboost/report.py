@@ -52,8 +52,8 @@ def curve_chart(title: str, curve: Curve) -> Chart:
 
 def pages(runs: Sequence[AdaBoostRun]) -> list[Page]:
     def charts() -> list[Block]:
-        caption = "More rounds fit the training rows better. " + (
-            "Once the validation error stops falling, they are fitting noise."
+        caption = "More rounds tend to fit the training rows better. " + (
+            "They help only while the validation error falls. If it rises, they overfit."
             if runs[0].folds
             else "To see whether that helps on unseen rows, use the mode kfold or plot."
         )

@@ -36,8 +36,9 @@ def labels(runs: Runs) -> list[Block]:
             "ranks a sample only among those with the supposed label, and is valid for each."
         ),
         Paragraph(
-            "Its price is fewer scores to rank among, so coarser p-values: a label with n samples "
-            "is never ruled out at an ε below 1/(n + 1). Sets can grow, but need not."
+            "Its price is fewer scores to rank among, so coarser p-values: without smoothing, a "
+            "label with n samples is never ruled out at an ε below 1/(n + 1). Sets can grow, but "
+            "need not."
         ),
     ]
 

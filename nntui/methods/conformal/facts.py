@@ -101,7 +101,7 @@ def _postulate_facts(view: ConformalStep) -> Facts:
         return Fact(training(after.score), ("changes", *_onwards("rank")), slips)
 
     before, after = chosen.rescoring.before, chosen.rescoring.after
-    d_slips = [(chosen.same, f"That is s, the distance to {name}. Look at the other classes.")]
+    d_slips = [(chosen.same, f"That is s, the distance to {name}. Look at the other labels.")]
     s_slips = [
         (chosen.different, f"That is d. Look only at the samples of {name}."),
         (0.0, "A sample is not its own neighbour. Find the nearest other one."),

@@ -48,7 +48,7 @@ def working_panel(
             ),
             Text(" " * (bar_width > 0)).join(pieces),
             part("score", number(each.score), "warning" if each.edge_case else ""),
-            part("rank", f"{each.rank}/{each.total}"),
+            part("rank", f"{each.rank}{f' of {each.total}' * (bar_width > 0)}"),
             part("p_value", number(each.p_value), "strong"),
             (
                 bar(each.p_value, bar_width) * (bar_width > 1 and "p_value" not in view.hidden),
@@ -102,14 +102,15 @@ def _strip(view: ConformalStep, width: int) -> Text:
     count = len(view.chosen.rescoring.changed)
     changed = counted(count, "score") if width > 56 else count
     tail = clickable(line((f"  {changed} changed", "warning")), "swap")
-    low, high = view.chosen.histogram(max(4, min(48, width - 18 - tail.cell_len)))
+    head = "all scores: " * (width > 64) + "strange "
+    low, high = view.chosen.histogram(max(4, min(48, width - 10 - len(head) - tail.cell_len)))
     tallest = max([1, *low, *high])
 
     def bars(counts: list[int]) -> str:
         return "".join(EIGHTHS[7 * count // tallest] if count else " " for count in counts)
 
     return line(
-        ("strange ", "muted"),
+        (head, "muted"),
         (bars(low), "accent"),
         ("◎", "test"),
         (bars(high), "muted"),
@@ -152,7 +153,7 @@ def changes_panel(view: ConformalStep) -> Panel:
         if not shown:
             text = (
                 "No training score changed: the test sample is not the new nearest neighbour of "
-                "any training sample, as far as this measure looks."
+                "any training sample whose score would show it."
             )
             return Prose(text)
         place = "at" * every * (view.plane.width <= 2)
@@ -170,7 +171,9 @@ def changes_panel(view: ConformalStep) -> Panel:
 
     name = name_of(view.dataset, chosen.label)
     title = f"Adding it as {name} changed {counted(len(changed), 'score')}"
-    note = f"◎ scores {number(chosen.score)}; {rescoring.crossed} moved past it" if solved else ""
+    note = f"◎ scores {number(chosen.score)}" * solved
+    if solved and rescoring.stale_rank != chosen.rank:
+        note = f"rank {chosen.rank}; the old scores gave {rescoring.stale_rank}"
     if "changes" in view.hidden:
         title = "The training scores before ◎ joins them"
     return Panel(title, draw, note, pinned=1)

@@ -121,7 +121,7 @@ class Walk:
     def rescoring(self) -> Slide:
         own, train = self.postulate, self.run.split.train
         before, after, changed = own.rescoring.before, own.rescoring.after, own.rescoring.changed
-        effect = "◎ joins them, but is no sample's new nearest, so no score changes."
+        effect = "◎ joins them, but this time it changes none of their scores."
         if len(changed):
             effect = (
                 "◎ joins them and is now the nearest of some, so "
@@ -145,7 +145,8 @@ class Walk:
             f" and count those that are no higher than the {number(own.score)} of ◎, itself "
             "included: ",
             (f"{own.rank:,}", "strong"),
-            f" {'sample is' if own.rank == 1 else 'samples are'} at least as strange as ◎.",
+            f" {'sample is' if own.rank == 1 else 'samples are'} at least as strange as ◎, and "
+            "that count is its rank.",
         )
         ties = f" + {own.equal - 1} equal" * (own.equal > 1)
         picture = partial(pictures.among_scores, own, f"Rank {own.rank} of {own.total}")
@@ -154,13 +155,15 @@ class Walk:
     def p_value(self) -> Slide:
         own, tau = self.postulate, self.view.explanation.tau
         counted_part = own.rank if tau is None else f"({own.below} + τ × {own.equal})"
+        # Only a label-conditional predictor promises anything about the samples of one label.
+        who = self.label if self.run.settings.label_conditional else "sample"
         sentence = line(
             "The rank as a share, ",
             (f"{counted_part}/{own.total} = {number(own.p_value)}", "strong"),
-            ", is the p-value: a true ",
-            self.label,
-            f" is just one more sample drawn like the rest, {self.about}as likely to take any rank "
-            "as any other, so it would rank this low or lower "
+            ", is the p-value: a rightly labelled ",
+            who,
+            f", drawn like the rest, is {self.about}as likely to take one place in the order as "
+            f"any other, so it ranks this low or lower {self.about or 'at most '}"
             f"{percent(own.p_value, 0 if own.p_value > 0.1 else 1)} of the time.",
         )
         detail = f"{wording.rarity(own.p_value)} This is not the chance that the label is right."
@@ -194,8 +197,8 @@ class Walk:
             f"Choose a risk, ε = {brief(epsilon, 6)}, and keep each label whose p-value is "
             "above it, ",
             self.view.members(named),
-            f": a true label gets p ≤ {brief(epsilon, 6)} only that often, so on average such sets "
-            f"miss it {self.about or 'at most '}{brief(100 * epsilon)}% of the time.",
+            f": a set misses the true label only if that has p ≤ {brief(epsilon, 6)}, which on "
+            f"average happens {self.about or 'at most '}{brief(100 * epsilon)}% of the time.",
         )
         meaning = self.view.set_meaning()
         sizes = "A set may hold one label, several or none."

@@ -31,19 +31,19 @@ def edge_case(
     if math.isinf(same) and measure.name != "different":
         return rule, f"no training sample is {name}, so s is ∞."
     if math.isinf(different) and measure.name != "same":
-        return rule, f"every training sample is {name}, so no other class is near: d is ∞."
+        return rule, f"every training sample is {name}, so no other label is near: d is ∞."
     if different == 0 and measure.name == "ratio":
         choice = "so no label is safe" if measure.zero_over_zero == 0 else "so a convention decides"
-        return rule, f"it sits on twins of two classes, {choice}."
+        return rule, f"it sits on twins with two labels, {choice}."
     return rule, f"it sits exactly on a sample of {name}: as typical as can be."
 
 
 def nearness(postulate: Postulate, name: str) -> str:
     if math.isclose(postulate.different, postulate.same, rel_tol=1e-12):
-        return f"As {name} it lies as near to another class as to its own."
+        return f"As {name} it lies as near to another label as to its own."
     if postulate.different < postulate.same:
-        return f"As {name} it lies nearer to another class than to its own."
-    return f"As {name} it lies nearer to its own class than to any other."
+        return f"As {name} it lies nearer to another label than to its own."
+    return f"As {name} it lies nearer to its own label than to any other."
 
 
 def standing(postulate: Postulate, tau: float | None) -> str:

@@ -89,8 +89,8 @@ class Working:
             text = "A score is the model's for that label: the higher, the more typical."
         else:
             text = (
-                "d is the distance to the nearest training sample of a different class, and s to "
-                "the nearest of the same class. "
+                "d is the distance to the nearest training sample with a different label, and s "
+                "to the nearest with the same label. "
             )
             text += f"{'Training rows' if self.rows is None else 'Rows'} count from 0."
         if self.folds:

@@ -127,7 +127,7 @@ def _scaling(base: KnnRun) -> list[Block]:
         Table(["share of the spread", *runs], rows),
         Paragraph(
             "Without scaling, the feature with the largest numbers decides who is near, whether "
-            "or not it says much about the label. Scaling gives each a like share. That is not "
+            "or not it says much about the label. Scaling gives each a like range. That is not "
             "always better: it also lifts features that are only noise."
         ),
     ]

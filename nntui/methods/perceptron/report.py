@@ -51,7 +51,7 @@ def error_chart(title: str, training: Training) -> Chart:
 def pages(runs: Sequence[PerceptronRun]) -> list[Page]:
     def charts() -> list[Block]:
         caption = (
-            "An update mends one row and may break others, so the errors need not fall. If a "
+            "An update helps one row and may break others, so the errors need not fall. If a "
             "hyperplane separates the rows, they reach 0 in the end."
         )
         return [Charts([error_chart(run.dataset.name, run.whole.model) for run in runs], caption)]

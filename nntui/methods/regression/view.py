@@ -38,8 +38,9 @@ class RegressionView(RegressionStep):
         "◎ is a test sample, at its prediction ŷ. A nonconformity score is a residual |y − ŷ|, so "
         "high means strange. Suppose a value of y: its p-value is the share of scores that are at "
         "least as high as its own. The interval holds every y with p > ε, and misses the true "
-        "value ◆ about ε of the time. Inductive ranks among calibration rows that the model never "
-        "saw. Full refits ridge with the supposed y, and ranks among all the training rows."
+        "value ◆ at most ε of the time, on average. Inductive ranks among calibration rows that "
+        "the model never saw. Full refits ridge with the supposed y, and ranks among all the "
+        "training rows."
     )
 
     def panel(self, slot: str) -> Panel:

@@ -83,7 +83,8 @@ def neighbours_panel(view: View, row: int, train: Ints, found: Neighbours, k: in
     on_paper = view.dataset.split and not view.dataset.has_test_file
     title = f"Nearest to ◎ at {at}" if at and on_paper else f"Neighbours of ◎, row {row}"
     order = "" if view.dataset.split else "shuffled "
-    note = f"ties go by {order}row order" if tied[k - 1] else "▸ marks a voter"
+    marked = "▸ marks the nearest" if k == 1 else f"▸ marks the {k} that vote"
+    note = f"ties go by {order}row order" if tied[k - 1] else marked
     return Panel(
         title, draw, note * (not unsolved), pinned=(2 + (k > 1)) * (not view.dataset.image_shape)
     )

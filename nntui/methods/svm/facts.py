@@ -12,7 +12,7 @@ def facts(view: SvmView) -> Facts:
     worst = int(where.margins.round(DECIMALS).argmin())
     margin = round(float(where.margins[worst]), DECIMALS)
     width_slips = [
-        (step.width / 2, "That is from the boundary to one margin. The width spans both."),
+        (step.width / 2, "That is from the boundary to one edge. The margin spans both sides."),
         (length, "That is ‖w‖. The width is 2 divided by it."),
     ]
     cost_slips = [
@@ -22,10 +22,12 @@ def facts(view: SvmView) -> Facts:
         (length**2 / 2, "Add C times the hinge losses."),
     ]
     hinge_slips = [
-        (-margin, "That is how far it is past the boundary. The margin is 1 further."),
-        (1 + margin, "Mind the sign: subtract the margin from 1."),
+        (-margin, "That is how far it is past the boundary. The margin's edge is 1 further."),
+        (1 + margin, "Mind the sign: subtract y × score from 1."),
     ]
-    count_slips = [(where.on_margin, "Those on the margin, yes. Those short of it count too.")]
+    count_slips = [
+        (where.on_margin, "Those on the margin's edge, yes. Those short of it count too.")
+    ]
     return {
         **error_facts(view, step.hyperplane.scores),
         "w": lambda: Fact(vector(step.hyperplane.weights, 40)),

@@ -37,7 +37,7 @@ def _results(run: SvmRun) -> list[Block]:
     steps, where, name = run.whole.model.steps, final_margins(run), run.dataset.name
     last, source = steps[-1], ", all rows" * bool(run.folds)
     reached = f"the optimum, after {counted(len(steps), 'step')}"
-    kinds = [f"{where.on_margin} on the margin, {where.inside} inside it"]
+    kinds = [f"{where.on_margin} on the margin's edge, {where.inside} inside"]
     kinds += [f"{where.wrong_side} on the wrong side"]
     figures = [
         Figure(

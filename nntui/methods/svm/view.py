@@ -28,11 +28,11 @@ class SvmView(TwoClassView[Solution]):
     detail_name = "steps"
     parts = ("width", "hinge", "objective", "support", "errors", "state")
     about = (
-        "The SVM wants a wide margin, 2/‖w‖, and pays C for each unit by which a sample falls "
-        "short of it. Each step of the solver, an interior-point method, lowers the objective "
-        "towards a proven bound under it; when the two meet, this is the optimum. The support "
-        "vectors, solid in the plot, lie on the margin or fall short. With more than two "
-        "features, the plot has the score across: the boundary is at 0, the margins at ±1."
+        "The margin is the strip where the score w·x + b is between −1 and +1. The SVM wants it "
+        "wide, and pays C for each unit by which a sample's y × score falls short of 1. The "
+        "solver, an interior-point method, lowers the objective towards a proven bound under it; "
+        "when the two meet, this is the optimum. The support vectors, solid in the plot, have "
+        "y × score ≤ 1. With more than two features, the plot has the score across."
     )
 
     def prepare(self) -> None:
@@ -63,7 +63,7 @@ class SvmView(TwoClassView[Solution]):
 
     def plot(self) -> Panel:
         plane = self.step.hyperplane
-        margins = Level(plane, -1, "muted", "margins"), Level(plane, 1, "muted")
+        margins = Level(plane, -1, "muted", "margin"), Level(plane, 1, "muted")
         levels = [*margins, Level(plane, 0, "key")]
         meaning = "support" if self.finished else "in margin"
         solid = Solid(self.rows[self.where.supports], meaning)
@@ -79,7 +79,7 @@ class SvmView(TwoClassView[Solution]):
                 return ("wrong side", "bad") if margins[at] else ("boundary", "bad")
             if margins[at] < 1 - ON_MARGIN:
                 return "inside", "warning"
-            return ("on margin", "accent") if where.supports[at] else ("clear", "muted")
+            return ("on edge", "accent") if where.supports[at] else ("clear", "muted")
 
         def draw(width: int, height: int) -> Body:
             rows: list[list[Piece]] = [
@@ -92,9 +92,9 @@ class SvmView(TwoClassView[Solution]):
                 ]
                 for at in (order if len(self.rows) <= MOST_LISTED else order[: height - 1])
             ]
-            return Grid(["row", "", "margin", "hinge", ""], rows, "><>><", 1 + (width > 44))
+            return Grid(["row", "", "y×score", "hinge", ""], rows, "><>><", 1 + (width > 44))
 
-        return Panel("Margins y(w·x + b), lowest first", draw, pinned=1)
+        return Panel("The lowest y × score first", draw, pinned=1)
 
     def working(self) -> Panel:
         step, where = self.step, self.where
@@ -107,7 +107,7 @@ class SvmView(TwoClassView[Solution]):
         cost = f"{half} + {brief(self.c, 6)} × {loss} = ", (brief(step.objective), "strong")
         bound = (
             self.part("objective", brief(step.bound)),
-            (": no hyperplane costs less", "muted"),
+            (": no objective is lower", "muted"),
         )
 
         def steps(room: int) -> list[Text]:
@@ -115,9 +115,9 @@ class SvmView(TwoClassView[Solution]):
                 labelled("plane", f"w = {vector(weights, room - 4 - len(b))}{b}"),
                 labelled("margin", margin, self.result("width", brief(step.width))),
                 labelled("hinge", "Σ max(0, 1 − y(w·x + b)) = ", self.part("hinge", loss)),
-                labelled("cost", "½‖w‖² + C·Σ hinge = ", self.part("objective", *cost)),
+                labelled("objective", "½‖w‖² + C·Σ hinge = ", self.part("objective", *cost)),
                 labelled("bound", "proven so far, ", *bound),
-                labelled("gap", f"1 − bound/cost = {_gap(step)}"),
+                labelled("gap", f"1 − bound/objective = {_gap(step)}"),
             ]
 
         title = "The optimum" if self.finished else f"Step {self.position + 1} of the solver"
@@ -139,7 +139,7 @@ class SvmView(TwoClassView[Solution]):
 
     def outcome(self) -> Panel:
         where = self.where
-        kinds = f"{where.on_margin} on the margin, {where.inside} inside, {where.wrong_side} wrong"
+        kinds = f"{where.on_margin} on the edge, {where.inside} inside, {where.wrong_side} wrong"
         state = line(
             f"Not the optimum yet: the objective may fall by up to {_gap(self.step)} of itself."
         )
@@ -157,5 +157,5 @@ class SvmView(TwoClassView[Solution]):
         ]
         top = max(top, 1.05 * self.step.objective)
         title = "The objective falls to meet its bound"
-        chart = Chart(title, "step", "cost", series, (1, self.count), (0, top), True)
+        chart = Chart(title, "step", "objective", series, (1, self.count), (0, top), True)
         return trend_panel(self, chart, self.position + 1, self.position + 1)
