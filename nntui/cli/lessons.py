@@ -8,6 +8,7 @@ import click
 from nntui.cli.output import FILE, deliver, format_of, is_terminal, remark, require_terminal
 from nntui.cli.revision import paper, practice
 from nntui.course.check import check_pack
+from nntui.course.glossary import load_glossary, used_too_early
 from nntui.course.lesson import Pack
 from nntui.course.pack import load_pack, new_pack
 from nntui.course.saved import Saved
@@ -139,11 +140,27 @@ def new(folder: Path) -> None:
 def check(folder: Path | None, pack: Path | None) -> int:
     """Play every step of a pack, and report its faults."""
     loaded = load_pack(_folder(folder or pack))
-    faults = check_pack(loaded)
+    faults, warnings = check_pack(loaded), used_too_early(loaded)
     steps = counted(sum(len(lesson.steps) for lesson in loaded.lessons), "step")
-    total = f"{counted(len(loaded.lessons), 'lesson')}, {steps}, {counted(len(faults), 'fault')}."
-    deliver("".join(f"{printable(str(line))}\n" for line in (*faults, total)))
+    total = f"{counted(len(loaded.lessons), 'lesson')}, {steps}, {counted(len(faults), 'fault')}"
+    total += f", {counted(len(warnings), 'warning')}." if warnings else "."
+    deliver("".join(f"{printable(str(line))}\n" for line in (*faults, *warnings, total)))
     return int(bool(faults))
+
+
+@command.command()
+@click.option(
+    "--format",
+    "kind",
+    type=click.Choice(["text", "markdown", "html"], case_sensitive=False),
+    default="text",
+    help="The default is text.",
+)
+def glossary(kind: str) -> None:
+    """Print the glossary and the formula sheet."""
+    from nntui.course.glossary_sheet import sheet
+
+    deliver(sheet(load_glossary(), kind))
 
 
 @command.command()

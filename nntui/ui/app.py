@@ -69,6 +69,7 @@ class NnApp(App[str]):
     BINDINGS = [
         Binding("i", "invert", "Light or dark"),
         Binding("f2", "plain", "Plain signs, for any font"),
+        Binding("f3", "app.glossary", "Glossary and formulas", priority=True),
         Binding("ctrl+p", "command_palette", "Command palette", key_display="^p", priority=True),
         Binding("q", "app.quit", "Quit"),
         Binding("ctrl+c", "app.quit", "Quit", show=False, priority=True),
@@ -123,6 +124,14 @@ class NnApp(App[str]):
         from nntui.ui.screens.course import CourseScreen
 
         self.push_screen(CourseScreen(load_pack()))
+
+    def action_glossary(self) -> None:
+        from nntui.ui.screens.glossary import GlossaryScreen
+
+        if isinstance(self.screen, GlossaryScreen):
+            self.screen.action_close()
+        else:
+            self.push_screen(GlossaryScreen())
 
     def action_sandbox(self) -> None:
         from nntui.ui.screens.sandbox import SandboxScreen

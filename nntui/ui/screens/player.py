@@ -96,6 +96,7 @@ class Player(PictureScreen):
             *(asking if turn.open else [Hint("next", "answer")]),
             Hint("back", "go(-1)"),
             *[Hint("skip", "go(1)")] * turn.open,
+            Hint("glossary", "app.glossary"),
             Hint("explore", "explore", 1),
             Hint("lessons", "back", 2),
         ]
