@@ -41,6 +41,7 @@ class Step:
     ask: str = ""
     answer: str = ""  # a number, as the lecturer wrote it
     tolerance: float | None = None
+    added: bool = False  # after some students had finished the lesson
     choices: tuple[Choice, ...] = ()
     mistakes: tuple[WrongAnswer, ...] = ()
     hint: str = ""

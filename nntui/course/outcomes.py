@@ -66,7 +66,10 @@ class Standing(NamedTuple):
 
     @property
     def left(self) -> int:
-        return len(self.outcomes) - len(self.done)
+        """Steps that were added later do not reopen a lesson that was finished without them."""
+        undone = [step for step in self.lesson.steps if not self.outcomes[step.name].is_done]
+        unmet = (each.added and self.outcomes[each.name] == Outcome.NOT_STARTED for each in undone)
+        return 0 if all(unmet) else len(undone)
 
     @property
     def counts(self) -> Counter[Outcome]:

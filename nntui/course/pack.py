@@ -32,6 +32,7 @@ STEP: Keys = {
     "label": str,
     "answer": NUMBER_OR_TEXT,
     "tolerance": NUMBER,
+    "added": bool,
 }
 KINDS = {
     str: "text in quotes",

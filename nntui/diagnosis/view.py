@@ -79,7 +79,7 @@ class MistakesView:
                     zip(own.lines(at), other.lines(at), strict=True)
                 )
             ]
-            header = ["", "d", "s", "score", "rank", "p", ""]
+            header = ["", "d", "s", "score", "share", "p", ""]
             table = Grid(header, rows, "<>>>>><", gap=None)
             facts = [
                 [(name, "muted"), marked(text, others)]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from nntui.course.outcomes import Outcome, Standing
 from nntui.course.pack import load_pack
 from nntui.course.saved import SCHEMA, Saved
 from nntui.ui.screens.course import CourseScreen
@@ -163,3 +164,11 @@ async def test_every_part_stays_in_sight():
         await user.click("Other algorithms")
         await user.press("enter")
         assert "Lesson 13" in user.sees
+
+
+def test_an_added_step_does_not_reopen_a_finished_lesson():
+    (lesson,) = (each for each in load_pack().lessons if each.name == "validity")
+    old = {s.name: Outcome.NOT_STARTED if s.added else Outcome.UNKNOWN for s in lesson.steps}
+    assert Standing(lesson, old).is_finished
+    assert Standing(lesson, old | {"marginal": Outcome.SKIPPED}).left == 2
+    assert Standing(lesson, old | {"why": Outcome.NOT_STARTED}).left == 3
