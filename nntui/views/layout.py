@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 BORDER, PADDING = 2, 2  # lines and columns of a box; more columns inside it
-LEAST_PLOT, LEAST_CHART, LEAST_LIST = 30, 9, 5
+LEAST_PLOT, LEAST_CHART, LEAST_LIST, LEAST_IMAGES = 30, 9, 5, 8
 FOOT = 4  # lines for the outcome, where it has no box
 WIDE_TEXT = 72  # columns, more than any line of working needs
 
@@ -20,11 +20,17 @@ class Box(NamedTuple):
 
 
 def arrange(
-    lines: Lines, width: int, height: int, text_width: int, swapped: bool = False
+    lines: Lines,
+    width: int,
+    height: int,
+    text_width: int,
+    swapped: bool = False,
+    images: bool = False,
 ) -> dict[str, Box]:
     """`text_width` is the least that the working can be laid out in.
 
     Where only one of the two fits, `swapped` shows the detail in place of the working.
+    With `images`, the table has pictures of the samples, which must not be cut.
     """
     least = text_width + BORDER + PADDING
     beside = width - least >= LEAST_PLOT
@@ -36,8 +42,9 @@ def arrange(
 
     slot = "detail" if swapped else "working"
     foot = min(lines("outcome", width - PADDING), FOOT)
+    least_table = LEAST_IMAGES if images else LEAST_LIST
     # The working's height serves for both, so that swapping moves nothing else.
-    middle = min(lines("working", inner) + BORDER, height - foot - LEAST_LIST)
+    middle = min(lines("working", inner) + BORDER, height - foot - least_table)
     middle = max(middle, LEAST_LIST + 2)
     top = height - foot - middle
     return {

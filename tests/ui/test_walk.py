@@ -131,6 +131,8 @@ async def test_plain_signs_are_remembered():
 async def test_digits_are_drawn_beside_their_neighbours():
     async with using(request_for("digits"), LARGE) as user:
         assert sum(len(re.findall("[▀▄█]+", line[76:])) for line in user.lines[2:6]) >= 24
+        await user.resize(*SMALL)
+        assert "predicts" in user.lines[7]
 
 
 @pytest.mark.parametrize("text_width", [45, 68])

@@ -109,7 +109,8 @@ class Stepper(Playing):
         if self.enlarged:
             board.show({self.enlarged: Box(0, 0, width, height)}, panel)
         elif width and height:
-            board.show(arrange(lines, width, height, view.text_width, self.swapped), panel)
+            images = view.has_neighbourhood and view.dataset.image_shape is not None
+            board.show(arrange(lines, width, height, view.text_width, self.swapped, images), panel)
         place = clickable(line(f"{view.unit} {view.position + 1:,} of {view.count:,}"), "go_to")
         self.set_title(title_of(view), line((self.playing, "accent"), counter(place)))
 
