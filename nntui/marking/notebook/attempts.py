@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from nntui.assignment.quantities import Quantity
-from nntui.marking.notebook.choice import is_further_k
-from nntui.marking.notebook.findings import Reader
+from nntui.marking.notebook.choice import MOST_COMPARED, distinct, is_further_k, is_main
+from nntui.marking.notebook.findings import Finding, Reader
 from nntui.marking.notebook.vocabulary import named, plain
 
 _P_VALUES = r"\bp[ -]?val|conform|\bfalse[ -]?p|\bafp|\balphas\b|credib"
@@ -23,6 +23,26 @@ def sign_of(number: Quantity, readers: list[Reader]) -> str:
             if _is_about(number, text) or (not number.k and cell in reader.p_value_cells):
                 return reader.place(cell)
     return ""
+
+
+def spare_outputs(number: Quantity, readers: list[Reader], has_rival: bool) -> list[Finding]:
+    """The computed error rates that may be for this K, if the usual K cannot take them all.
+
+    `has_rival` says whether another result was read that earns the same marks.
+    """
+    found = [
+        each
+        for reader in readers
+        for each in reader.findings[-MOST_COMPARED:]
+        if each.in_output and each.meaning.is_error and is_main(each)
+        if each.meaning.dataset in ("", number.dataset)
+        if each.label.k in ("", str(number.k))
+    ]
+    found = [each for each in found if each.origins == found[0].origins or not each.origins]
+    # Two Ks often give the same rate. A summary only repeats one.
+    forms = [(e.meaning.quantity, e.claim.text) for e in found if not e.meaning.is_final]
+    is_twice = not has_rival and len({*forms}) < len(forms)
+    return found if is_further_k(number) and (is_twice or len(distinct(found)) > 1) else []
 
 
 def _uses(dataset: str, reader: Reader) -> bool:

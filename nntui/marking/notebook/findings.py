@@ -51,6 +51,8 @@ class Finding(NamedTuple):
     avoids_split: bool  # the code computes it from the data set, and not from a split of it
     is_by_place: bool  # only its place among the printed values tells its quantity
     position: int  # among the notebook's numbers
+    label: Meaning  # what its own line or column says, without the headings and the code
+    printed_by: int  # the line of code, if that is known
 
     @property
     def computed_on(self) -> str:
@@ -205,6 +207,8 @@ class Reader:
                 bool(value and value.rows == WHOLE and not origins),
                 bool(value and value.quantity) and not reading.meaning.quantity,
                 len(self.findings) + len(self.unlabelled) + len(self.in_passing),
+                reading.meaning,
+                value.printed_by if value else 0,
             )
             for claim in reading.claims
             if claim.value <= 1

@@ -9,7 +9,7 @@ from nntui.assignment.setups import Stated
 from nntui.diagnosis.claims import Claim
 from nntui.errors import InputError
 from nntui.marking.cells import Cell
-from nntui.marking.notebook.attempts import sign_of
+from nntui.marking.notebook.attempts import sign_of, spare_outputs
 from nntui.marking.notebook.choice import MOST_COMPARED, about, answer, distinct, main_results
 from nntui.marking.notebook.corroboration import corroborate
 from nntui.marking.notebook.findings import Finding, Reader
@@ -45,7 +45,7 @@ def _read(submission: Submission, readers: list[Reader]) -> None:
     for each in splits:
         _read_dataset(each, submission, findings, readers)
     with suppress(InputError):  # a split too small to work on, which marking reports
-        doubt_tracing(submission, findings)
+        doubt_tracing(submission, findings, readers)
         corroborate(submission, splits, findings, readers)
     submission.claims = {
         number: claim
@@ -75,6 +75,8 @@ def _attempted(number: Quantity, submission: Submission, readers: list[Reader]) 
         return Doubt(f"it was not found, but {place} seems to attempt it", unexplained)
     if unexplained and number in assignment.asked(submission.claims):
         return Doubt("it may be a number with no known label", unexplained)
+    if spare := distinct(spare_outputs(number, readers, has_rival)):
+        return Doubt("it may be an error rate whose K is not stated", spare)
     return None
 
 

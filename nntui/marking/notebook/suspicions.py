@@ -8,11 +8,14 @@ from nntui.diagnosis.claims import Claim
 from nntui.diagnosis.mistakes import NO_MISTAKES
 from nntui.diagnosis.program import Span
 from nntui.diagnosis.working import Working
-from nntui.marking.notebook.findings import Finding
+from nntui.marking.notebook.attempts import sign_of
+from nntui.marking.notebook.choice import about, is_further_k, rate_of
+from nntui.marking.notebook.findings import Finding, Reader
+from nntui.marking.notebook.vocabulary import Meaning
 from nntui.marking.submission import Doubt, Submission
 
 
-def doubt_tracing(submission: Submission, findings: list[Finding]) -> None:
+def doubt_tracing(submission: Submission, findings: list[Finding], readers: list[Reader]) -> None:
     unsplit = {each.claim.source for each in findings if each.avoids_split}
     by_place = {each.claim.source for each in findings if each.is_by_place}
     ours = {
@@ -43,12 +46,40 @@ def doubt_tracing(submission: Submission, findings: list[Finding]) -> None:
             return True
         return any(claim.verdict(other, span(other)) == "correct" for other in numbers)
 
+    def mistaken_for(number: Quantity, claim: Claim) -> Quantity | None:
+        """A result that was not found, and that this wrong number may really be."""
+        labels = [each.label for each in about(number, findings) if rate_of(each).same_as(claim)]
+        for other in numbers:
+            if other in claims or any(_tells_apart(each, number, other) for each in labels):
+                continue
+            # Hardly anyone reports a further K without the usual one.
+            is_skipped = is_further_k(number) and other == number._replace(k=number.usual_k)
+            is_right = claim.verdict(other, span(other)) == "correct"
+            if is_skipped or (is_right and sign_of(other, readers)):
+                return other
+        return None
+
     # If one number cannot be what its place says, those printed with it may have moved too.
     mixed = {c.cell for n, c in claims.items() if c.source in by_place and is_misplaced(n, c)}
     for number, claim in claims.items():
         if claim.source in by_place and claim.cell in mixed:
             submission.claims[number] = Doubt("no label says which number it is", (claim,))
-        elif claim.source in unsplit and not claim.agrees(span(number)):
+        elif claim.agrees(span(number)):
+            continue
+        elif claim.source in unsplit:
             submission.claims[number] = Doubt(
                 "it differs, but its split may be hand-made", (claim,)
             )
+        elif other := mistaken_for(number, claim):
+            submission.claims[number] = Doubt(f"it differs, but may be the {other.title}", (claim,))
+            submission.claims.setdefault(
+                other, Doubt(f"it may be what was read as the {number.title}", (claim,))
+            )
+
+
+def _tells_apart(label: Meaning, number: Quantity, other: Quantity) -> bool:
+    return bool(
+        (label.dataset and number.dataset != other.dataset)
+        or (label.k and number.k != other.k)
+        or (label.quantity and bool(number.k) != bool(other.k))
+    )

@@ -71,6 +71,8 @@ class Value(NamedTuple):
     neighbours: int = 0  # how far down the sorted training samples the code has looked
     layout: str = ""  # how it was rounded or formatted, as in `.4f`
     is_percent: bool = False  # it is a rate times 100
+    printed_by: int = 0  # the line of the call
+    latest: tuple[object, "Value"] | None = None  # a key and its entry, where the rest are lost
 
     def mapped(self, change: Callable[["Value"], "Value"]) -> "Value":
         """With the change made to it, and to all that it holds."""
