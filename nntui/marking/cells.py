@@ -81,13 +81,14 @@ def _cell(number: int, raw: dict[str, Any], telling: re.Pattern[str]) -> Cell:
 
 
 def _without_arrays(text: str) -> list[str]:
-    """An array becomes `[…]`, and a short list takes one line. The lines keep their numbers."""
+    """A long array becomes `[…]`, and a short one a list on one line. Lines keep their numbers."""
 
     def blank(found: re.Match[str]) -> str:
-        count = len(found[0].replace(",", " ").strip("[] ").split(maxsplit=MOST_LISTED))
-        is_list = count <= MOST_LISTED and re.fullmatch(r"\[[-\d.e]+(,\s+[-\d.e]+)+\]", found[0])
-        shown = " ".join(found[0].split()) if is_list else "[…]"
-        return shown + "\n" * found[0].count("\n") if count > 2 else found[0]
+        entries = found[0].replace(",", " ").strip("[] ").split(maxsplit=MOST_LISTED)
+        is_list = len(entries) <= MOST_LISTED and re.fullmatch(r"\[[-\d.e\s,]+\]", found[0])
+        listed = (each + "0" * each.endswith(".") for each in entries)  # numpy writes 0.0 as `0.`
+        shown = f"[{', '.join(listed)}]" if is_list and re.search("[.,]", found[0]) else "[…]"
+        return shown + "\n" * found[0].count("\n") if len(entries) > 2 else found[0]
 
     return _ARRAY.sub(blank, text).splitlines()
 

@@ -1,12 +1,15 @@
 """Signs that a result was attempted, so that our failure to read it costs the student nothing."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from nntui.assignment.quantities import Quantity
 from nntui.marking.notebook.choice import MOST_COMPARED, distinct, is_further_k, is_main
 from nntui.marking.notebook.findings import Finding, Reader
-from nntui.marking.notebook.vocabulary import named, plain
+from nntui.marking.notebook.spelling import plain
+from nntui.marking.notebook.values import Origin
+from nntui.marking.notebook.vocabulary import named
 
 _P_VALUES = r"\bp[ -]?val|conform|\bfalse[ -]?p|\bafp|\balphas\b|credib"
 _VOTE = r"vot(?:e|ing)|majority|most common|bincount|\bmode\(|\bcounter\(|argpartition|\.count\b"
@@ -26,23 +29,22 @@ def sign_of(number: Quantity, readers: list[Reader]) -> str:
 
 
 def spare_outputs(number: Quantity, readers: list[Reader], has_rival: bool) -> list[Finding]:
-    """The computed error rates that may be for this K, if the usual K cannot take them all.
+    """The error rates that may be for this K, if the usual K cannot take them all.
 
     `has_rival` says whether another result was read that earns the same marks.
     """
-    found = [
-        each
-        for reader in readers
-        for each in reader.findings[-MOST_COMPARED:]
-        if each.in_output and each.meaning.is_error and is_main(each)
-        if each.meaning.dataset in ("", number.dataset)
-        if each.label.k in ("", str(number.k))
-    ]
-    found = [each for each in found if each.origins == found[0].origins or not each.origins]
-    # Two Ks often give the same rate. A summary only repeats one.
-    forms = [(e.meaning.quantity, e.claim.text) for e in found if not e.meaning.is_final]
-    is_twice = not has_rival and len({*forms}) < len(forms)
-    return found if is_further_k(number) and (is_twice or len(distinct(found)) > 1) else []
+    by_split: dict[frozenset[Origin], list[Finding]] = defaultdict(list)
+    for reader in readers if is_further_k(number) else ():
+        for each in filter(is_main, reader.findings[-MOST_COMPARED:]):
+            is_here = (each.computed_on or each.meaning.dataset) == number.dataset
+            if is_here and each.meaning.is_error and each.label.k in ("", str(number.k)):
+                by_split[each.origins].append(each)
+    for found in by_split.values():
+        # Two Ks often give the same rate, while prose and summaries only repeat one.
+        texts = [each.claim.text for each in found if each.in_output and not each.meaning.is_final]
+        if len(distinct(found)) > 1 or (len({*texts}) < len(texts) and not has_rival):
+            return found
+    return []
 
 
 def _uses(dataset: str, reader: Reader) -> bool:

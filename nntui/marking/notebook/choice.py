@@ -89,7 +89,7 @@ def _settled(found: list[Finding], findings: list[Finding]) -> list[Finding]:
         return found
     usual = [each for each in outputs if each.meaning.usual]
     if len(distinct(usual)) == 1 and (
-        _is_among(outputs[0], usual) or outputs[0].claim.source == usual[0].claim.source
+        _is_among(outputs[0], usual) or _are_compared(outputs[0], usual[0])
     ):
         outputs = usual  # the rest are by other distances or measures
     # Prose that quotes another of the outputs compares the two, and gives no second answer.
@@ -100,6 +100,14 @@ def _settled(found: list[Finding], findings: list[Finding]) -> list[Finding]:
         for each in prose
         if each.meaning.is_final or _is_among(each, outputs) or not _is_among(each, others)
     ]
+
+
+def _are_compared(one: Finding, other: Finding) -> bool:
+    """Whether they share a line of output, or one `print` in a loop gave both."""
+    is_looped = one.printed_by and one.printed_by == other.printed_by
+    return one.claim.source == other.claim.source or bool(
+        is_looped and one.claim.cell == other.claim.cell
+    )
 
 
 def rate_of(finding: Finding) -> Claim:

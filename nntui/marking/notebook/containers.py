@@ -16,7 +16,7 @@ from nntui.marking.notebook.values import (
 )
 from nntui.marking.notebook.vocabulary import ERROR, FALSE_P
 
-MOST_ENTRIES, LARGEST_KEY = 30, 8
+MOST_ENTRIES, MOST_RESULTS, LARGEST_KEY = 30, 8, 8
 EMPTY = Value(keys=())  # a dictionary, or an object with no attributes yet
 ROW = Value("\0")  # the key of each row of a table
 _COPIES = {"list", "tuple", "dict", "array", "asarray", "round", "around", "tolist", "copy"}
@@ -80,6 +80,8 @@ def item_of(owner: Value, index: Value) -> Value:
     key = index.constant
     if (at := position(owner, index)) is not None:
         item = owner.items[at]
+    elif owner.latest and owner.latest[0] == literal(index):
+        item = owner.latest[1]
     elif isinstance(owner.constant, str) and isinstance(key, int):
         item = constant(owner.constant[key:][:1])
     elif _is_cell(owner, index):
@@ -124,7 +126,11 @@ def with_item(owner: Value, index: Value, value: Value) -> Value:
         return with_item(owner, row, with_item(item_of(owner, row), column, value))
     if keys is not None and len(keys) < MOST_ENTRIES and literal(index) is not UNKNOWN:
         return mapping(zip([*keys, index], [*items, value], strict=True))
-    return merged([owner, value])._replace(quantity=value.quantity or owner.quantity)
+    is_result = value.origins and not value.items and isinstance(literal(index), str | tuple)
+    return merged([owner, value])._replace(
+        quantity=value.quantity or owner.quantity,
+        latest=(literal(index), value._replace(latest=None)) if is_result else None,
+    )
 
 
 def with_sorted_keys(owner: Value) -> Value:
@@ -198,6 +204,10 @@ def rearranged(name: str, owner: Value, arguments: list[Value]) -> Value | None:
             return sequence(first.keys)
         case "zeros" | "empty" if len(first.items) == 2:
             return _blank_array(*(each.constant for each in first.items))
+        case "zeros" | "empty" if (
+            isinstance(size := first.constant, int) and 1 < size <= MOST_RESULTS
+        ):
+            return sequence([Value()] * size)
         case "dict" if pairs and len(pairs) == len(first.items) and first.keys is None:
             return mapping(pairs)
         case "len" if len(first.items) > 1 and not first.quantity:

@@ -15,9 +15,10 @@ from nntui.engine.splits import Split
 from nntui.marking.notebook.attempts import sign_of
 from nntui.marking.notebook.choice import MOST_COMPARED, is_further_k, is_main, rate_of
 from nntui.marking.notebook.findings import Finding, Reader
+from nntui.marking.notebook.spelling import plain
 from nntui.marking.notebook.splits import Splits
 from nntui.marking.notebook.values import ANY_K
-from nntui.marking.notebook.vocabulary import CONFORMAL, OTHER, plain, values_of, words_in
+from nntui.marking.notebook.vocabulary import CONFORMAL, OTHER, values_of, words_in
 from nntui.marking.submission import Submission
 
 

@@ -152,9 +152,8 @@ class Reader:
         above = previous = Meaning()  # what the lines so far announced, and the last of them alone
         rows = [*read_lines(without_samples(cell.lines, [last, *printed]))]
         for (line, found), values in zip(rows, values_behind(rows, printed, last), strict=True):
-            for index, (reading, value) in enumerate(zip(found, values, strict=True)):
-                if index:
-                    reading = _without_stale_k(reading, found[index - 1], value, values[index - 1])
+            for index, value in enumerate(values):
+                reading = _without_stale_k(index, found, values)
                 far = above.otherwise(around)
                 meaning = reading.meaning.otherwise(
                     _offered(previous, reading), value.meaning, _offered(far, reading)
@@ -231,10 +230,19 @@ def _as_prose(cell: Cell) -> Cell:
     return Cell(cell.number, False, [], lines)
 
 
-def _without_stale_k(reading: Reading, before: Reading, value: Value, its: Value) -> Reading:
-    """A K named earlier in the line does not hold for a value computed with another."""
-    is_stale = reading.meaning.k == before.meaning.k and value.meaning.k not in ("", its.meaning.k)
-    return reading._replace(meaning=reading.meaning._replace(k="")) if is_stale else reading
+def _without_stale_k(at: int, found: list[Reading], values: list[Value]) -> Reading:
+    """A K that is named once does not hold for a value computed with another than its neighbour."""
+    reading, own = found[at], values[at].meaning
+    k = reading.meaning.k
+    if not k or own.k == k:
+        return reading
+    before, after = (
+        values[each].meaning if 0 <= each < len(found) and found[each].meaning.k == k else None
+        for each in (at - 1, at + 1)
+    )
+    is_stale = before and own.k not in ("", before.k)
+    is_early = after and after.k == k and own.is_error and own._replace(k=k) == after
+    return reading._replace(meaning=reading.meaning._replace(k="" if is_stale or is_early else k))
 
 
 def _offered(context: Meaning, reading: Reading) -> Meaning:

@@ -3,6 +3,7 @@
 import ast
 import operator
 import re
+from collections.abc import Container
 from typing import Any
 
 from nntui.marking.notebook.constants import folded
@@ -27,6 +28,7 @@ from nntui.marking.notebook.vocabulary import (
     ERROR_COUNT,
     FALSE_P,
     NEAREST,
+    NUMBERED,
     OTHER,
     TOTALS,
     named,
@@ -77,6 +79,15 @@ def is_count(parameter: str, given: Value, seen: dict[str, set[int]]) -> bool:
     counts = seen.setdefault(parameter, set())
     counts.add(given.constant)
     return counts >= {1, 3} and all(each % 2 for each in counts)
+
+
+def k_in_name(function: str, functions: Container[str]) -> frozenset[str]:
+    """`predict3` is for K = 3 beside `predict1` or `predict`, unless a `predict2` numbers them."""
+    stem, k = function[:-1], function[-1:]
+    if k not in ("3", "5") or stem.lower().rstrip("_").endswith((*NUMBERED, "_v", "q")):
+        return frozenset()
+    has_first = f"{stem}1" in functions or stem.rstrip("_") in functions
+    return frozenset([k] if has_first and f"{stem}2" not in functions else [])
 
 
 def departs(parameter: str, default: Value, given: Value) -> bool:

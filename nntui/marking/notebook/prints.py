@@ -8,8 +8,8 @@ from typing import NamedTuple
 from nntui.marking.cells import Line
 from nntui.marking.notebook.containers import ROW
 from nntui.marking.notebook.sentences import Reading
+from nntui.marking.notebook.spelling import UNSPACED
 from nntui.marking.notebook.values import ANY_K, UNKNOWN, Value, merged, shared
-from nntui.marking.notebook.vocabulary import UNSPACED
 
 MOST_PRINTS = 200
 _WORD = re.compile(rf"[^\W\d_{UNSPACED}]{{2,}}|[{UNSPACED}]")

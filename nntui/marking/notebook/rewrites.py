@@ -3,6 +3,7 @@
 import ast
 
 YIELDED, HELD, HELD_OPTIONS = "<yielded>", "<held>", "<held options>"  # no variable has these names
+INHERITED = "<inherited>"
 _ENTRY = ast.Name("<entry>")
 
 
@@ -23,6 +24,12 @@ def statement(node: ast.stmt) -> list[ast.stmt]:
                 ast.Expr(_call(test, ast.Attribute(each, name), arguments)) for each in (one, other)
             )
             return [ast.If(test, [then], [otherwise])]
+        case ast.While(
+            ast.Compare(ast.Name(name) as count, [ast.Lt() | ast.LtE() as op], [end]) as test,
+            [*body, ast.AugAssign(ast.Name(same), ast.Add(), step)],
+        ) if name == same:
+            end = ast.BinOp(end, ast.Add(), ast.Constant(1)) if isinstance(op, ast.LtE) else end
+            return [ast.For(count, _call(test, ast.Name("range"), [count, end, step]), body, [])]
         case ast.Match(subject, cases):
             rest: list[ast.stmt] = []
             for case in reversed(cases):
@@ -35,6 +42,24 @@ def statement(node: ast.stmt) -> list[ast.stmt]:
                         rest = [ast.If(_ENTRY, case.body, rest)]
             return rest
     return []
+
+
+def behind_super(method: ast.Attribute, signature: ast.arguments) -> ast.Attribute | None:
+    """`super().fit` as `self.fit`, in a method with this signature."""
+    match method.value, signature.args:
+        case ast.Call(ast.Name("super")), [instance, *_]:
+            return ast.Attribute(ast.Name(instance.arg), method.attr)
+    return None
+
+
+def option(node: ast.keyword) -> ast.expr:
+    """A generator that is made for this call alone gives what its seed gives."""
+    match node.arg, node.value:
+        case "random_state", ast.Call(
+            ast.Name("RandomState") | ast.Attribute(_, "RandomState"), [seed]
+        ):
+            return seed
+    return node.value
 
 
 def mapped(name: str, node: ast.Call) -> ast.expr:

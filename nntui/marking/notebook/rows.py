@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from nntui.marking.cells import Line
 from nntui.marking.notebook.sentences import Reading, readings
-from nntui.marking.notebook.vocabulary import OTHER, Meaning, named, plain
+from nntui.marking.notebook.spelling import plain
+from nntui.marking.notebook.vocabulary import OTHER, Meaning, named
 
 RULE = re.compile(r"[-=+|: ─│┼]*")
 _PACKED_ROW = re.compile(r"(?:\w+(?:, ?| ))?\d+(?:(?:, ?| )\d\.\d+)+")

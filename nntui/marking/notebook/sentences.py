@@ -7,13 +7,14 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from nntui.diagnosis.claims import Claim, parse_claim
+from nntui.marking.notebook.spelling import plain
 from nntui.marking.notebook.vocabulary import (
+    CHANGED,
     FALSE_P,
     OTHER,
     Meaning,
     Word,
     meaning_of,
-    plain,
     values_of,
     words_in,
 )
@@ -35,7 +36,7 @@ _FILLER = re.compile(
 _LEADS_TO_NUMBER = re.compile(
     r"(?:^|[^\w ]|\b(?:is|was|are|were|be|being|of|from|to|at|and|about|around|approximately|"
     r"roughly|only|just|exactly|gives?|gets?|got|gave|equals?|rate|set|dataset|vs|versus|"
-    r"misclassifie[sd]|\d-?nn)) ?$"
+    r"misclassifie[sd]|p-?value|\d-?nn)) ?$"
 )
 _OPERAND_BEFORE = re.compile(r"(?:\b(?:1|100%?|1\.0) ?[-−] ?|[ (\[]-|± ?|\+/- ?)$")
 _BOUND = re.compile(
@@ -48,6 +49,7 @@ _CORRESPONDING = re.compile(
     r"\b(?:corresponding|respective|same) (?:figure|number|value|result)|"
     r"\b(?:they|these|those|the (?:two )?(?:figures|numbers|values|results)) (?:are|were) \d"
 )
+_TRIAL = re.compile(r"(?:\(|\b(?:on|for|of) (?:the |only |just )*)first \d+\b(?![.,]\d)")
 _SENTENCE_END = re.compile(r"(?<!i\.e)(?<!approx)(?<!vs)(?<!no)(?<!avg)(?<!ave)[.!?] ")
 
 
@@ -159,6 +161,8 @@ def _read(text: str, all_words: list[Word], shared: list[str]) -> Iterator[Readi
         if mention.start >= validity_from and meaning.quantity != FALSE_P:
             meaning = meaning._replace(quantity=OTHER)
         lead = text[max(0, mention.start - 60) : mention.start]
+        if _TRIAL.search(lead):  # on a few of the test samples
+            meaning = meaning._replace(variant=CHANGED)
         announced = bare or bool(trailing.quantity or _LEADS_TO_NUMBER.search(lead))
         percent = True if re.search(r"\(%\)|in %", lead) else None
         # In "at least a for iris and b for ionosphere", the unknown words are those of both.

@@ -33,7 +33,7 @@ class Walker(Evaluator):
 
     def _statement(self, node: ast.stmt, scope: Scope) -> Value:
         match node:
-            case ast.Expr() | ast.Match() if plainer := rewrites.statement(node):
+            case ast.Expr() | ast.Match() | ast.While() if plainer := rewrites.statement(node):
                 return self._block(plainer, scope)
             case ast.Expr(value):
                 return self._value(value, scope)
@@ -66,7 +66,8 @@ class Walker(Evaluator):
                 fields: dict[str, Value] = {}
                 for base in bases:
                     fields |= self.classes.get(getattr(base, "id", ""), {})
-                self._block(body, scope.new_child(fields))
+                inherited = {rewrites.INHERITED: containers.record(fields)}
+                self._block(body, scope.new_child(inherited).new_child(fields))
                 for held in fields.values():
                     if (
                         isinstance(method := held.constant, Function)

@@ -22,6 +22,7 @@ from nntui.marking.notebook.operations import (
     departs,
     gathered,
     is_count,
+    k_in_name,
     neighbour_counts,
     options_in,
 )
@@ -87,7 +88,7 @@ class Tracer(Walker):
     def _options(self, node: ast.Call, scope: Scope) -> Options:
         options: Options = {}
         for each in node.keywords:
-            value = self._value(each.value, scope)
+            value = self._value(rewrites.option(each), scope)
             is_spread = not each.arg and value.keys is not None
             options |= options_in(value) if is_spread else {each.arg or "**": value}
         return options
@@ -98,6 +99,13 @@ class Tracer(Walker):
         name, place = self.aliases.get(name, name), f"{self.place(self.cell)}, line {node.lineno}"
         if name in ("map", "starmap") and len(node.args) == 2 and not method:
             return self._value(rewrites.mapped(name, node), scope)
+        inherited = None
+        if (
+            method
+            and self._calls
+            and (instance := rewrites.behind_super(method, [*self._calls][-1].signature))
+        ):
+            method, inherited = instance, scope.get(rewrites.INHERITED, Value())
         owner = self._value(method.value, scope) if method else Value()
         arguments = [value for each in node.args for value in self._spread(each, scope)]
         options = self._options(node, scope)
@@ -113,6 +121,9 @@ class Tracer(Walker):
         else:
             result = merged([owner, given]) if method else given
         function = self._function(name, owner if method else None, scope)
+        if inherited:
+            held = item_of(inherited, Value(name)).constant
+            function = held if isinstance(held, Function) else None
         if not name and isinstance(called := self._value(node.func, scope).constant, Function):
             function = called
         if name == "train_test_split" and (method or not function):
@@ -138,6 +149,8 @@ class Tracer(Walker):
             )
             if method and has_self and "classmethod" not in function.decorators:
                 self._change(method.value, after, scope)
+            if k := k_in_name(name, self.functions):
+                returned = returned.mapped(lambda each: each._replace(ks=each.ks or k))
             return returned.called(name)
         if method and (changed := self._changed(name, owner, arguments, result)) is not None:
             self._change(method.value, changed, scope)
@@ -156,7 +169,7 @@ class Tracer(Walker):
             )
             (self.printed if self._logs_to_stdout else self._logged).append(line)
         elif name in PRINTS:
-            self._print(arguments, options)
+            self._print(arguments, options, node.lineno)
         elif LOADERS.fullmatch(name):
             result = result._replace(rows=WHOLE)
         elif LIBRARY.fullmatch(name):
@@ -197,9 +210,10 @@ class Tracer(Walker):
                 return extended(owner, more)
         return None
 
-    def _print(self, arguments: list[Value], options: Options) -> None:
+    def _print(self, arguments: list[Value], options: Options, line: int) -> None:
         between = options.get("sep", Value(" "))
         pieces = [piece for each in arguments for piece in (between, self._as_text(each))][1:]
+        pieces = [each.mapped(lambda v: v._replace(printed_by=line)) for each in pieces]
         self.printed.append(sequence([*self._unended, *pieces]))
         end = options.get("end", Value()).constant
         goes_on = isinstance(end, str) and "\n" not in end

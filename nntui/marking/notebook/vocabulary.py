@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from nntui.assignment.scheme import Assignment
 from nntui.datasets.bundled import BUNDLED
+from nntui.marking.notebook.spelling import WRONG, plain, spellings
 
 ERROR, ACCURACY, FALSE_P, OTHER = "error", "accuracy", "false p", "other"
 ERROR_COUNT, CORRECT_COUNT, FALSE_P_SUM = "error count", "correct count", "false p sum"
@@ -26,10 +27,12 @@ _FALSE = r"(?:false|wrong|incorrect)"
 _STATISTIC = r"max|min|median|worst|std|sd|variance"  # other than the mean
 _CONFORMAL = r"conformal\w*|f?cp|tcp"
 _RESCALED = r"(?:re)?scal(?:e[dr]?|ing)|(?:normali|standardi)[sz]\w+"
-_WRONG = r"err(?:or)?s?|errorrate|mis-?classif\w*|incorrect\w*|wrong\w*|mistakes?"
 _NEIGHBOURS = r"k?-?nn|(?:nearest[ -]?)?neighbou?rs?"
 _RATIO = r"(?:diff(?:erent)?|other)(?: class)? ?(?:/|over) ?(?:d )?same"
 _WHOLE = r"\d{1,3}(?![\d%]|[.,]\d| ?/ ?\d)"
+_COUNT = r"(?:\d{1,3}|one|three|five)"
+NUMBERED = ("task", "part", "step", "section", "question", "exercise", "problem")
+_UNNUMBERED = "".join(f"(?<!{each} )" for each in NUMBERED)  # "Task 3 NN" is no 3-NN
 
 # (kind, value, pattern). At any place in a text, the first that matches wins.
 _WORDS = (
@@ -39,7 +42,9 @@ _WORDS = (
         rf"(?:1-?)?(?:{_NEIGHBOURS})(?: \w+)?(?: and| &| \+| vs\.?|,) (?:\w+ ){{0,3}}conformal",
     ),
     ("k", "", rf"(?:k|n neighbou?rs)(?: value)? ?(?:==?|:|is|of|equal to|-)? ?{_WHOLE}"),
-    ("k", "", rf"(?:\d{{1,3}}|one|three|five)[ -]?(?:{_NEIGHBOURS})|k?nn ?{_WHOLE}"),
+    ("k", "", rf"(?:{_UNNUMBERED}{_COUNT} |{_COUNT}-?)(?:{_NEIGHBOURS})|k?nn ?{_WHOLE}"),
+    ("k", "", r"(?:(?<=rate )|(?<=error )|(?<=accuracy ))(?:with|using) [135](?= ?[=:])"),
+    ("k", "1", r"(?<!k-)(?:nn|nearest neighbou?r)(?= ?(?:/|,|&|and|vs\.?) ?[2-9][ -]?(?:nn|near))"),
     ("method", CONFORMAL, rf"{_CONFORMAL}|point predict\w*|forced"),
     ("method", NEAREST, r"k?-?nn|nearest[ -]?neighbou?rs?"),
     ("part", FINAL, r"final|summary|answers|(?:required|requested|main) (?:results|numbers)"),
@@ -76,7 +81,7 @@ _WORDS = (
         OTHER,
         r"train(?:ing)? (?:set )?(?:err\w*|acc\w*|score)|(?:standard|std) (?:err|dev)\w*",
     ),
-    ("veto", OTHER, rf"(?:number|no\.?|num|count|n) (?:of )?(?:\w+ )?(?:{_WRONG}|correct\w*)"),
+    ("veto", OTHER, rf"(?:number|no\.?|num|count|n) (?:of )?(?:\w+ )?(?:{WRONG}|correct\w*)"),
     (
         "veto",
         OTHER,
@@ -100,7 +105,7 @@ _WORDS = (
     (
         "quantity",
         ERROR,
-        rf"{_WRONG}|(?:zero[ -]one|0[-/]1) loss|(?:miss|failure) rate|1 ?[-−] ?acc\w*",
+        rf"{WRONG}|(?:zero[ -]one|0[-/]1) loss|(?:miss|failure) rate|1 ?[-−] ?acc\w*",
     ),
     ("quantity", ACCURACY, r"acc|accura\w*|correct(?:ly)?|success|hit rate|score"),
     ("aside", OTHER, r"dist|distances?|p[ -]?val\w*|size|shape|seed|state|split|took|std|variance"),
@@ -112,13 +117,6 @@ _WORDS = (
     ("aside", OTHER, r"(?:section|task)(?!\d)"),
 )
 _CHOICE = re.compile("measure|metric")
-# "1 wrong out of 38", and "misclassified 1 of the 38"
-_COUNT_OF = re.compile(
-    rf"(?<![\w.=])(\d{{1,3}})((?: (?:test |samples? |were )*(?:{_WRONG}|correct\w*)(?: [a-z]+)??)?)"
-    r" (?:(?:out )?of|(?<=errors )in|(?<=mistakes )in) (?:the )?([1-9]\d{1,3})\b(?![.,]\d|%)"
-)
-_LEADER = re.compile(r" ?\.{3,}(?= ?\d)|(?: \.{1,2}){1,40}(?= +\d)|\.\.(?= +\d)")  # error.....0.03
-UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af"  # Thai and East Asian scripts
 _SPELT = {"one": "1", "three": "3", "five": "5"}
 
 
@@ -181,7 +179,7 @@ class Vocabulary:
         scaled, unscaled = (STANDARD, CHANGED) if self.is_scaled else (CHANGED, STANDARD)
         distances = "|".join(each for each in _DISTANCES if each != method.distance)
         self.words = (
-            *(("dataset", name, _spellings(name, names)) for name in names),
+            *(("dataset", name, spellings(name, names)) for name in names),
             ("dataset", OTHER, "|".join(_WELL_KNOWN)),
             (
                 "variant",
@@ -216,42 +214,12 @@ def words_of(assignment: Assignment) -> Iterator[None]:
         IN_USE.reset(token)
 
 
-def _spellings(name: str, names: list[str]) -> str:
-    """The name or a word of it. A long word may be cut short, or have a slip in it."""
-    words = re.findall(r"[^\W_]+", plain(name)) or [re.escape(name)]
-    others = plain(" ".join(each for each in names if each != name))
-    whole = "[ -]?".join(words)
-    forms = [whole if whole in others else rf"{whole}\w*"]
-    for word in words:
-        if word.isalpha() and len(word) > 2 and word not in f"{others} dataset":
-            forms.append(word)
-        if len(word) > 7 and word[:3] not in others:
-            forms += [rf"{word[:3]}\d?", rf"{word[:4]}\w*"]
-            forms += [rf"{word[:at]}\w{{1,3}}{word[at + 2 :]}" for at in (1, 2, 3)]
-    return "|".join(forms)
-
-
-def plain(text: str) -> str:
-    """Lower case, with the words of names apart and without Markdown's or LaTeX's marks."""
-    text = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[a-z][A-Z])(?=[A-Z][a-z])", " ", text).lower()
-    text = re.sub(r"\\frac\{(\d+)\}\{(\d+)\}", r"\1/\2", text)
-    text = re.sub(r"_\{(?:\\(?:text|math)\w*\{)?([a-z ]+)\}+", r" \1", text)  # p_{false}
-    text = _LEADER.sub(":", text.replace(r"\approx", "≈"))
-    if not text.isascii():  # some scripts put no spaces around a number
-        text = re.sub(f"[{UNSPACED}]+", r" \g<0> ", text)
-    text = _COUNT_OF.sub(r"\1/\3\2", text)
-    if "{1: " in text:  # results by K; the labels of both data sets start lower
-        text = re.sub(r"([{,] ?)(\d{1,3}):", r"\1k=\2:", text)
-    text = re.sub(r"np\.float\d+|\\(?:text|math)\w*|[*`$\\]", "", text)
-    return re.sub(r"(?:[\s_]|</?[a-z]+\d? ?/?>)+", " ", text)
-
-
 def words_in(text: str) -> list[Word]:
     """`text` is already `plain`."""
     words, vocabulary = [], IN_USE.get()
     for found in vocabulary.pattern.finditer(text):
         kind, value, _ = vocabulary.words[(found.lastindex or 1) - 1]
-        if kind == "k":
+        if kind == "k" and not value:
             count = re.findall(r"\d+|one|three|five", found[0])[0]
             value = _SPELT.get(count, count)
         words.append(Word(kind, value, *found.span(), found[0]))
