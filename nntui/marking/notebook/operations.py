@@ -226,6 +226,8 @@ def built_in(
         return known._replace(datasets=otherwise.datasets)
     if name in ("ljust", "rjust", "center") and is_text(owner) and len(arguments) == 1:
         return owner
+    if name == "replace" and [each.constant for each in arguments] == [".", ","]:
+        return owner
     if moved := of_tables(name, owner, positional, options) or rearranged(name, owner, arguments):
         return moved
     if name in _SAME_NUMBER and (numbers := [owner] * bool(owner.origins) + arguments):

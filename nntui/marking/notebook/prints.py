@@ -14,7 +14,8 @@ from nntui.marking.notebook.values import ANY_K, UNKNOWN, Value, merged, shared
 MOST_PRINTS = 200
 _WORD = re.compile(rf"[^\W\d_{UNSPACED}]{{2,}}|[{UNSPACED}]")
 _NUMERAL = re.compile(
-    r"(?<![\d.])(?<!float)(?<!np\.int)(?:\d+(?:\.\d+)?|\.\d+)(?:[eE]-\d+)?|(?<=\.\.)\d+\.\d+"
+    r"(?<![\d.])(?<!float)(?<!np\.int)(?:0,\d{2,}(?!\.?\d)|\d+(?:\.\d+)?|\.\d+)(?:[eE]-\d+)?"
+    r"|(?<=\.\.)\d+\.\d+"
 )
 _LIST = re.compile(r"\[(?:[-\d.e]+, ){2,}[-\d.e]+\]")
 _ARRAY_ROW = re.compile(r" *\[[^,]*\]$")

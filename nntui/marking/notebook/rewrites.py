@@ -62,6 +62,16 @@ def option(node: ast.keyword) -> ast.expr:
     return node.value
 
 
+def returns_several(decorator: list[ast.stmt]) -> bool:
+    """Whether it adds to a function's result, as with a timing. Other decorators can be ignored."""
+    nodes = (node for each in decorator for node in ast.walk(each))
+    return any(isinstance(e, ast.Return) and isinstance(e.value, ast.Tuple) for e in nodes)
+
+
+def decorated(decorator: ast.expr, function: str) -> ast.expr:
+    return _call(decorator, decorator, [ast.Name(function)])
+
+
 def mapped(name: str, node: ast.Call) -> ast.expr:
     """`map` or `starmap` over one iterable, as a comprehension."""
     function, iterable = node.args

@@ -49,7 +49,7 @@ _CORRESPONDING = re.compile(
     r"\b(?:corresponding|respective|same) (?:figure|number|value|result)|"
     r"\b(?:they|these|those|the (?:two )?(?:figures|numbers|values|results)) (?:are|were) \d"
 )
-_TRIAL = re.compile(r"(?:\(|\b(?:on|for|of) (?:the |only |just )*)first \d+\b(?![.,]\d)")
+_TRIAL = re.compile(r"(?:\(|\b(?:on|for|of) (?:the |only |just )*)first \d+\b(?![.,]\d|.n[en])")
 _SENTENCE_END = re.compile(r"(?<!i\.e)(?<!approx)(?<!vs)(?<!no)(?<!avg)(?<!ave)[.!?] ")
 
 

@@ -62,6 +62,10 @@ class Walker(Evaluator):
                 marks = " ".join(map(ast.unparse, decorators))
                 self.functions[name] = Function(name, signature, body, self.cell, scope, marks)
                 scope[name] = Value(self.functions[name])
+                for mark in reversed(decorators) if rewrites.INHERITED not in scope else ():
+                    wrapper = self.functions.get(getattr(mark, "id", ""))
+                    if wrapper and rewrites.returns_several(wrapper.body):
+                        scope[name] = self._value(rewrites.decorated(mark, name), scope)
             case ast.ClassDef(name, bases, body=body):
                 fields: dict[str, Value] = {}
                 for base in bases:

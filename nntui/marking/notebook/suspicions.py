@@ -44,34 +44,49 @@ def doubt_tracing(submission: Submission, findings: list[Finding], readers: list
         is_share = any(claim.numerators(size) for name in ours for size in sizes(name))
         if number.k and not is_share:  # such as the rate so far, part way through
             return True
-        return any(claim.verdict(other, span(other)) == "correct" for other in numbers)
+        return any(is_right(claim, other) for other in numbers)
+
+    def is_right(claim: Claim, number: Quantity) -> bool:
+        return claim.verdict(number, span(number)) == "correct"
+
+    def may_be(other: Quantity, number: Quantity, claim: Claim) -> bool:
+        """Whether the claim that we took for `number` may really be `other`."""
+        # Hardly anyone reports a further K without the usual one.
+        is_skipped = is_further_k(number) and other == number._replace(k=number.usual_k)
+        is_wrong = not claim.agrees(span(number))
+        if other in claims:  # the two may have changed places
+            theirs = claims[other]
+            return (
+                is_wrong
+                and not theirs.agrees(span(other))
+                and is_right(theirs, number)
+                and is_right(claim, other)
+            )
+        if is_skipped:
+            return is_wrong or is_right(claim, other)
+        return is_wrong and is_right(claim, other) and bool(sign_of(other, readers))
 
     def mistaken_for(number: Quantity, claim: Claim) -> Quantity | None:
-        """A result that was not found, and that this wrong number may really be."""
-        labels = [each.label for each in about(number, findings) if rate_of(each).same_as(claim)]
-        for other in numbers:
-            if other in claims or any(_tells_apart(each, number, other) for each in labels):
-                continue
-            # Hardly anyone reports a further K without the usual one.
-            is_skipped = is_further_k(number) and other == number._replace(k=number.usual_k)
-            is_right = claim.verdict(other, span(other)) == "correct"
-            if is_skipped or (is_right and sign_of(other, readers)):
-                return other
-        return None
+        others = [each for each in numbers if each != number and may_be(each, number, claim)]
+        found = about(number, findings) if others else []
+        labels = [each.label for each in found if rate_of(each).same_as(claim)]
+        return next(
+            (n for n in others if not any(_tells_apart(e, number, n) for e in labels)), None
+        )
 
     # If one number cannot be what its place says, those printed with it may have moved too.
     mixed = {c.cell for n, c in claims.items() if c.source in by_place and is_misplaced(n, c)}
     for number, claim in claims.items():
         if claim.source in by_place and claim.cell in mixed:
             submission.claims[number] = Doubt("no label says which number it is", (claim,))
-        elif claim.agrees(span(number)):
-            continue
-        elif claim.source in unsplit:
+        elif claim.source in unsplit and not claim.agrees(span(number)):
             submission.claims[number] = Doubt(
                 "it differs, but its split may be hand-made", (claim,)
             )
         elif other := mistaken_for(number, claim):
-            submission.claims[number] = Doubt(f"it differs, but may be the {other.title}", (claim,))
+            submission.claims[number] = Doubt(
+                f"no label says that it is not the {other.title}", (claim,)
+            )
             submission.claims.setdefault(
                 other, Doubt(f"it may be what was read as the {number.title}", (claim,))
             )

@@ -122,8 +122,9 @@ class Tracer(Walker):
             result = merged([owner, given]) if method else given
         function = self._function(name, owner if method else None, scope)
         if inherited:
-            held = item_of(inherited, Value(name)).constant
-            function = held if isinstance(held, Function) else None
+            function = (
+                self._function(name, inherited, scope) if has_item(inherited, Value(name)) else None
+            )
         if not name and isinstance(called := self._value(node.func, scope).constant, Function):
             function = called
         if name == "train_test_split" and (method or not function):
