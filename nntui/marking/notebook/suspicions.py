@@ -26,6 +26,7 @@ def doubt_tracing(submission: Submission, findings: list[Finding], readers: list
     numbers = [each for each in submission.assignment.numbers if each.dataset in ours]
     claims = {n: claim for n in numbers if isinstance(claim := submission.claims.get(n), Claim)}
 
+    @cache
     def span(number: Quantity) -> Span:
         working = ours[number.dataset]
         return working.errors(NO_MISTAKES, number.k) if number.k else working.false_p(NO_MISTAKES)
@@ -51,28 +52,25 @@ def doubt_tracing(submission: Submission, findings: list[Finding], readers: list
 
     def may_be(other: Quantity, number: Quantity, claim: Claim) -> bool:
         """Whether the claim that we took for `number` may really be `other`."""
-        # Hardly anyone reports a further K without the usual one.
-        is_skipped = is_further_k(number) and other == number._replace(k=number.usual_k)
-        is_wrong = not claim.agrees(span(number))
-        if other in claims:  # the two may have changed places
-            theirs = claims[other]
-            return (
-                is_wrong
-                and not theirs.agrees(span(other))
-                and is_right(theirs, number)
-                and is_right(claim, other)
+        if theirs := claims.get(other):  # the two may have changed places
+            pairs = (claim, number, other), (theirs, other, number)
+            return claim.cell == theirs.cell and all(
+                not each.agrees(span(old)) and is_right(each, new) for each, old, new in pairs
             )
-        if is_skipped:
+        is_wrong = not claim.agrees(span(number))
+        # Hardly anyone reports a further K without the usual one.
+        if is_further_k(number) and other == number._replace(k=number.usual_k):
             return is_wrong or is_right(claim, other)
         return is_wrong and is_right(claim, other) and bool(sign_of(other, readers))
 
     def mistaken_for(number: Quantity, claim: Claim) -> Quantity | None:
-        others = [each for each in numbers if each != number and may_be(each, number, claim)]
-        found = about(number, findings) if others else []
-        labels = [each.label for each in found if rate_of(each).same_as(claim)]
-        return next(
-            (n for n in others if not any(_tells_apart(e, number, n) for e in labels)), None
-        )
+        labels = [each.label for each in about(number, findings) if rate_of(each).same_as(claim)]
+        for other in numbers:
+            if other != number and not any(_tells_apart(each, number, other) for each in labels):
+                is_possible = not other.k or claim.numerators(sizes(other.dataset)[0])
+                if is_possible and may_be(other, number, claim):
+                    return other
+        return None
 
     # If one number cannot be what its place says, those printed with it may have moved too.
     mixed = {c.cell for n, c in claims.items() if c.source in by_place and is_misplaced(n, c)}
