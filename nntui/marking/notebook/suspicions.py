@@ -67,7 +67,9 @@ def doubt_tracing(submission: Submission, findings: list[Finding], readers: list
         labels = [each.label for each in about(number, findings) if rate_of(each).same_as(claim)]
         for other in numbers:
             if other != number and not any(_tells_apart(each, number, other) for each in labels):
-                is_possible = not other.k or claim.numerators(sizes(other.dataset)[0])
+                is_possible = (
+                    is_further_k(number) or not other.k or claim.numerators(sizes(other.dataset)[0])
+                )
                 if is_possible and may_be(other, number, claim):
                     return other
         return None

@@ -99,12 +99,8 @@ class Tracer(Walker):
         name, place = self.aliases.get(name, name), f"{self.place(self.cell)}, line {node.lineno}"
         if name in ("map", "starmap") and len(node.args) == 2 and not method:
             return self._value(rewrites.mapped(name, node), scope)
-        inherited = None
-        if (
-            method
-            and self._calls
-            and (instance := rewrites.behind_super(method, [*self._calls][-1].signature))
-        ):
+        inherited, caller = None, next(reversed(self._calls), None)
+        if method and caller and (instance := rewrites.behind_super(method, caller.signature)):
             method, inherited = instance, scope.get(rewrites.INHERITED, Value())
         owner = self._value(method.value, scope) if method else Value()
         arguments = [value for each in node.args for value in self._spread(each, scope)]
@@ -214,7 +210,9 @@ class Tracer(Walker):
     def _print(self, arguments: list[Value], options: Options, line: int) -> None:
         between = options.get("sep", Value(" "))
         pieces = [piece for each in arguments for piece in (between, self._as_text(each))][1:]
-        pieces = [each.mapped(lambda v: v._replace(printed_by=line)) for each in pieces]
+        pieces = [
+            e.mapped(lambda v: v._replace(printed_by=line)) if e.origins else e for e in pieces
+        ]
         self.printed.append(sequence([*self._unended, *pieces]))
         end = options.get("end", Value()).constant
         goes_on = isinstance(end, str) and "\n" not in end

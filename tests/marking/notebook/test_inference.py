@@ -162,3 +162,16 @@ def test_only_a_fresh_generator_stands_for_its_seed(state, seed):
     split = f"train_test_split(iris.data, iris.target, random_state={state})"
     cell = code(f"{LOAD}used_before = np.random.RandomState(2512)\n{split}")
     assert getattr(read(cell).splits["iris"], "seed", None) == seed
+
+
+@pytest.mark.parametrize(
+    ("source", "output"),
+    [
+        ("print(sorted(R))", "[0.1364, 0.1591]"),
+        ("print(pd.Series(R).sort_values())", "1    0.1364\n0    0.1591\ndtype: float64"),
+        ("print(pd.DataFrame({'e': R}).sort_values('e'))", "        e\n1  0.1364\n0  0.1591"),
+    ],
+)
+def test_results_that_were_sorted_are_neither_wrong_nor_missing(source, output):
+    cell = code("R = [run(*S[1], 3), run(*S[1], 1)]\n" + source, output)
+    assert {*errors(METHODS, cell, dataset="ionosphere")} <= {"correct", "unclear"}
