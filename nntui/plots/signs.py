@@ -15,7 +15,7 @@ def _dots(pattern: int) -> str:
 PLAIN = (
     USUAL
     | {0x2800 + pattern: ord(_dots(pattern)) for pattern in range(256)}
-    | str.maketrans("◎◉◆◇△▽▵▿▴▸▶◂✓‖⏎⌫⌈⌉∓₀₁₂", "@@♦◊^v^v^►►◄√|¶←[]±012")
+    | str.maketrans("◎◉◆◇△▽▵▿▴▸▶◂✓‖⏎⌫⌈⌉∓₀₁₂′", "@@♦◊^v^v^►►◄√|¶←[]±012'")
     | str.maketrans("▁▂▃▅▆▇━╸╭╮╰╯", "__▄▄██=-┌┐└┘")
 )
 

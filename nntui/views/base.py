@@ -145,6 +145,9 @@ class View(ABC):
     def move_focus(self, by: int) -> None:  # noqa: B027 - most views have nothing to choose
         """Choose the next or the previous of whatever `focus_name` names."""
 
+    def look_ahead(self) -> None:  # noqa: B027
+        """Work out and remember what the next step will need, if that is slow."""
+
     def move_walk_focus(self, by: int) -> None:
         """A walk may start from another choice, so as to give nothing away."""
         self.move_focus(by)

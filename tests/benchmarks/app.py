@@ -1,5 +1,6 @@
 """Start-up, the report, and how fast the app answers a key."""
 
+import compileall
 import sys
 import tempfile
 import time
@@ -8,6 +9,7 @@ from statistics import median
 
 import numpy as np
 
+import nntui
 from tests.benchmarks.terminal import terminal
 from tests.benchmarks.timing import NNTUI, best_times, duration, print_table, process
 
@@ -69,6 +71,7 @@ def write_samples(path, count, width):
 
 
 def main():
+    compileall.compile_dir(Path(nntui.__file__).parent, quiet=1)  # as pip does when it installs
     numpy, report, key, bare, app = best_times(
         process(sys.executable, "-c", "import numpy"),
         process(*NNTUI, "--report", "--seed", "2512"),

@@ -10,7 +10,7 @@ from rich.color import Color, ColorSystem
 from rich.style import Style
 
 from nntui.plots.cells import EIGHTHS
-from nntui.plots.chart import CLASS_COLOURS, FADED, Chart, Series
+from nntui.plots.chart import CLASS_COLOURS, FADED, SHAPES, Chart, Series
 from nntui.plots.draw import draw, frame_of
 from nntui.plots.palette import DARK, LIGHT, role_styles
 from nntui.plots.signs import PLAIN, USUAL
@@ -91,11 +91,13 @@ def test_plain_mode_leaves_only_signs_of_the_windows_code_pages():
     def is_known(sign):
         return any(sign.encode(page, "ignore") for page in ("cp437", "cp1252", "cp1253", "cp1250"))
 
-    sources = [*ROOT.glob("nntui/**/*.py"), *ROOT.glob("lessons/*.toml")]
+    sources = [*ROOT.glob("nntui/**/*.toml"), *ROOT.glob("lessons/*.toml")]
+    for package in ("methods", "views", "ui", "sandbox", "diagnosis", "report"):  # that word things
+        sources += ROOT.glob(f"nntui/{package}/**/*.py")
     signs = {sign for path in sources for sign in path.read_text(encoding="utf-8")}
+    signs |= {*SHAPES, *EIGHTHS}
     signs |= {chr(0x2800 + dots) for dots in range(256)} | set("╭╮╰╯")
     also_in_wgl4 = "−←→↑↓●○□▫▲▼►◄◊♦ŷ�"
     plain = {sign.translate(PLAIN) for sign in signs}
-    plain.discard("，")  # which is read, and never shown
     assert {sign for sign in plain if not is_known(sign) and sign not in also_in_wgl4} == set()
     assert "✗".translate(USUAL) == "×"

@@ -1,10 +1,11 @@
 """Checks on our own tracing. They can make a number `unclear`, and nothing else."""
 
+import re
 from functools import cache
 
 from nntui.assignment.quantities import Quantity
 from nntui.assignment.setups import Stated
-from nntui.diagnosis.claims import Claim
+from nntui.diagnosis.claims import Claim, parse_claim
 from nntui.diagnosis.mistakes import NO_MISTAKES
 from nntui.diagnosis.program import Span
 from nntui.diagnosis.working import Working
@@ -13,6 +14,8 @@ from nntui.marking.notebook.choice import about, is_further_k, rate_of
 from nntui.marking.notebook.findings import Finding, Reader
 from nntui.marking.notebook.vocabulary import Meaning
 from nntui.marking.submission import Doubt, Submission
+
+_DECIMAL = re.compile(r"(?<![\d.])0\.\d{4,20}(?![\de%])")
 
 
 def doubt_tracing(submission: Submission, findings: list[Finding], readers: list[Reader]) -> None:
@@ -74,6 +77,16 @@ def doubt_tracing(submission: Submission, findings: list[Finding], readers: list
                     return other
         return None
 
+    def right_beside(number: Quantity, claim: Claim) -> Claim | None:
+        """Another number on its line may be the result, and this one a timing or a count."""
+        if claim.agrees(span(number)) or (number.k and claim.numerators(sizes(number.dataset)[0])):
+            return None
+        cells = (c for each in readers for c in each.cells if (each.name, c.number) == claim.cell)
+        lines = (line.text for cell in cells for line in cell.lines if claim.text in line.text)
+        others = (parse_claim(text) for line in lines for text in _DECIMAL.findall(line))
+        found = next((each for each in others if is_right(each, number)), None)
+        return found and found._replace(source=claim.source, cell=claim.cell)
+
     # If one number cannot be what its place says, those printed with it may have moved too.
     mixed = {c.cell for n, c in claims.items() if c.source in by_place and is_misplaced(n, c)}
     for number, claim in claims.items():
@@ -82,6 +95,10 @@ def doubt_tracing(submission: Submission, findings: list[Finding], readers: list
         elif claim.source in unsplit and not claim.agrees(span(number)):
             submission.claims[number] = Doubt(
                 "it differs, but its split may be hand-made", (claim,)
+            )
+        elif beside := right_beside(number, claim):
+            submission.claims[number] = Doubt(
+                "its line also holds the right value", (beside, claim)
             )
         elif other := mistaken_for(number, claim):
             submission.claims[number] = Doubt(

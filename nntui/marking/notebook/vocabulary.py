@@ -85,7 +85,8 @@ _WORDS = (
     (
         "veto",
         OTHER,
-        r"(?<!of the )(?:run ?)?time|elapsed|duration|(?:non-?)?conformity scores?|interval",
+        r"(?<!of the )(?:run ?)?time|elapsed|duration|took|(?<!\d )sec(?:ond)?s"
+        r"|(?:non-?)?conformity scores?|interval",
     ),
     ("veto", OTHER, r"m(?:in|ax)imum|(?:small|larg|low|high)est|sq(?:uared)?|sum"),
     ("veto", OTHER, r"(?:sample|class|label|fold) -?\d+(?![.,]\d)|per[ -]class"),

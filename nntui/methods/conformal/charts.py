@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from nntui.engine.conformal.validity import p_value_shares
-from nntui.methods.conformal import comparison_pages, studies
+from nntui.methods.conformal import studies
 from nntui.methods.conformal.experiment import ConformalRun
 from nntui.plots.chart import Chart, Series
 from nntui.progress import tracked
@@ -126,6 +126,18 @@ def _birthdays(runs: Runs) -> list[Block]:
     return [Charts(charts, caption), Table(header, rows, 2)]
 
 
+def _labels(runs: Runs) -> list[Block]:
+    from nntui.methods.conformal.comparison_pages import labels  # a plain report needs neither
+
+    return labels(runs)
+
+
+def _predictors(runs: Runs) -> list[Block]:
+    from nntui.methods.conformal.comparison_pages import predictors
+
+    return predictors(runs)
+
+
 def pages(runs: Runs) -> list[Page]:
     def charts(chart: Callable[[ConformalRun], Chart], caption: str) -> Callable[[], list[Block]]:
         return lambda: [Charts(tracked(chart, runs), caption)]
@@ -160,10 +172,10 @@ def pages(runs: Runs) -> list[Page]:
     return [
         Page("Validity", validity),
         Page("p-values", spread),
-        Page("Labels", lambda: comparison_pages.labels(runs), on_request=large),
+        Page("Labels", lambda: _labels(runs), on_request=large),
         Page(
             "Compare",
-            lambda: comparison_pages.predictors(runs),
+            lambda: _predictors(runs),
             on_request=large,
             in_report=not large,
         ),

@@ -167,7 +167,9 @@ def changes_panel(view: ConformalStep) -> Panel:
             rows.append([("◎", "test"), label, at, *own, itself])
         table = Grid(header, rows, "><>>>><", gap=None)
         more = len(changed) - len(shown)
-        return [table, *[line((f"and {more:,} more", "muted"))] * (more > 0)]
+        last = f"The other {len(train) - len(changed):,} scores stay as they were."
+        last = f"and {more:,} more" if more > 0 else last * (not every and not view.hidden)
+        return [table, *[Prose(line((last, "muted")))] * bool(last)]
 
     name = name_of(view.dataset, chosen.label)
     title = f"Adding it as {name} changed {counted(len(changed), 'score')}"

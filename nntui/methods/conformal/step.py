@@ -29,8 +29,8 @@ class ConformalStep(View):
         self.label: int | None = None  # none chosen: follow the sample's most telling label
         self.training_row: int | None = None  # one that a lesson points at
         self.beside: ConformalRun | None = None  # another predictor on the same split
-        self._explain = lru_cache(1)(run.explain)
-        self._neighbours = lru_cache(1)(self._find_neighbours)
+        self._explain = lru_cache(3)(run.explain)
+        self._neighbours = lru_cache(3)(self._find_neighbours)
 
     @property
     def count(self) -> int:
@@ -73,6 +73,11 @@ class ConformalStep(View):
     @property
     def neighbours(self) -> Neighbours:
         return self._neighbours(self.position)
+
+    def look_ahead(self) -> None:
+        if self.position + 1 < self.count:
+            self._explain(self.position + 1)
+            self._neighbours(self.position + 1)
 
     def _find_neighbours(self, position: int) -> Neighbours:
         predictor, count = self.run.predictor, max(LISTED, self.run.settings.k + 1)

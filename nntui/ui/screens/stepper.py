@@ -6,6 +6,7 @@ from functools import cache
 
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.timer import Timer
 
 from nntui.errors import InputError
 from nntui.options import whole
@@ -19,6 +20,7 @@ from nntui.views.layout import Box, arrange
 from nntui.views.lines import clickable, counter, line
 from nntui.views.panel import Panel, Scatter
 
+REST = 0.08  # seconds without a key, after which there is time to look ahead
 ROOMY = 84  # columns; with fewer, the picture is `NARROW`
 
 
@@ -49,6 +51,7 @@ class Stepper(Playing):
         super().__init__()
         self.view: View | None = None
         self.swapped = False
+        self._rest: Timer | None = None
         self.enlarged: str | None = None
         self._most_lines: dict[tuple[str, int], int] = {}  # for this view
 
@@ -99,12 +102,10 @@ class Stepper(Playing):
             return own._replace(title=f"{SLOTS.index(slot) + 1} {own.title}")
 
         def lines(slot: str, width: int) -> int:
-            """The working and the outcome never shrink, so that stepping does not shake them."""
+            """No panel shrinks: a new layout at each step would be slow, and would shake."""
             count = height if panel(slot).chart else panel(slot).height(width, height)
-            if slot in ("working", "outcome"):
-                key = slot, width
-                count = self._most_lines[key] = max(count, self._most_lines.get(key, 0))
-            return count
+            self._most_lines[slot, width] = max(count, self._most_lines.get((slot, width), 0))
+            return self._most_lines[slot, width]
 
         if self.enlarged:
             board.show({self.enlarged: Box(0, 0, width, height)}, panel)
@@ -113,6 +114,9 @@ class Stepper(Playing):
             board.show(arrange(lines, width, height, view.text_width, self.swapped, images), panel)
         place = clickable(line(f"{view.unit} {view.position + 1:,} of {view.count:,}"), "go_to")
         self.set_title(title_of(view), line((self.playing, "accent"), counter(place)))
+        if self._rest:
+            self._rest.stop()
+        self._rest = self.set_timer(REST, view.look_ahead)
 
     def pictured(self) -> list[PanelView]:
         return [self.panel(self.enlarged or "plot")]

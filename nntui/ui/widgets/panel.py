@@ -34,7 +34,12 @@ class PanelView(ScrollView, can_focus=False, inherit_bindings=False):
     def render_lines(self, crop: Region) -> list[Strip]:
         if (room := self.scrollable_size) != self._room or not room:
             self._room, self._lines = room, self.panel.lines(*room) if room else []
-            self.virtual_size = room.with_height(max(room.height, len(self._lines)))
+            size = room.with_height(max(room.height, len(self._lines)))
+            if self.styles.overflow_y == "scroll":  # the bar stays, so spare the screen a layout
+                self.set_reactive(PanelView.virtual_size, size)
+                self.vertical_scrollbar.window_virtual_size = size.height
+            else:
+                self.virtual_size = size
         self._style = self.rich_style  # slow to work out, and the same for every line
         return super().render_lines(crop)
 

@@ -175,3 +175,10 @@ def test_only_a_fresh_generator_stands_for_its_seed(state, seed):
 def test_results_that_were_sorted_are_neither_wrong_nor_missing(source, output):
     cell = code("R = [run(*S[1], 3), run(*S[1], 1)]\n" + source, output)
     assert {*errors(METHODS, cell, dataset="ionosphere")} <= {"correct", "unclear"}
+
+
+@pytest.mark.parametrize("label", ["secs", "dt"])
+def test_a_timing_beside_the_right_value_is_never_the_wrong_answer(label):
+    source = f"print('iris avg false p', total / 76, ' {label}', time.time() - t0)"
+    printed = f"iris avg false p 0.011993479273404752  {label} 0.012335062026977539"
+    assert verdicts(START, code(source, printed))["iris_false_p"] in ("correct", "unclear")
