@@ -38,7 +38,8 @@ def arrange(
     left, inner = width - right, (right if beside else width) - BORDER - PADDING
     if beside and height >= 30:
         needs = {slot: lines(slot, inner) + BORDER for slot in ("working", "outcome")}
-        return {"plot": Box(0, 0, left, height), **_column(lines, needs, left, right, height)}
+        if height - sum(needs.values()) >= 2 * (LEAST_LIST + 1):
+            return {"plot": Box(0, 0, left, height), **_column(lines, needs, left, right, height)}
 
     slot = "detail" if swapped else "working"
     foot = min(lines("outcome", width - PADDING), FOOT)
@@ -100,9 +101,6 @@ def _column(lines: Lines, fixed: dict[str, int], x: int, width: int, height: int
     """The lists share what the `fixed` panels leave, and the trend takes any room to spare."""
     wanted = [lines(slot, width - BORDER - PADDING) + BORDER for slot in ("table", "detail")]
     room = height - sum(fixed.values())
-    if room < 2 * LEAST_LIST:
-        fixed["working"] += room - 2 * LEAST_LIST
-        room = 2 * LEAST_LIST
     most = lines("trend", width - BORDER - PADDING) + BORDER  # typed points have only a list
     least = min(most, LEAST_CHART)
     # A table that could never be shown whole gives way to the trend, and a short one has no need.

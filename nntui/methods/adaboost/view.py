@@ -151,13 +151,13 @@ class AdaBoostView(TwoClassView[Ensemble]):
             rows: list[list[Piece]] = [
                 [
                     str(at + 1),
-                    self.rule(each.stump, max(6, width - 36), 0),
+                    self.rule(each.stump, max(6, width - 35), 0),
                     self.part("error", number(each.error)),
                     self.part("vote", number(each.vote)),
                 ]
                 for at, each in ((at, self.model.rounds[at]) for at in shown)
             ]
-            return Grid(["round", "stump", "error", "vote"], rows, "><>>")
+            return Grid(["round", "stump", "error", "vote"], rows, "><>>", None)
 
         return Panel("The stumps so far, the latest first", draw, pinned=1)
 

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
 from nntui.engine.conformal.predictions import ByLabel
 from nntui.engine.shares import Share
 from nntui.methods.conformal import comparison, studies
@@ -20,11 +22,8 @@ Runs = Sequence[ConformalRun]
 def labels(runs: Runs) -> list[Block]:
     small = all(len(run.dataset) <= FEW_ROWS and not run.dataset.split for run in runs)
     study = studies.by_label_on_all_birthdays if small else studies.by_label
-    rows = [
-        row
-        for run, both in zip(runs, tracked(study, runs), strict=True)
-        for row in _label_rows(run, both)
-    ]
+    found = [*zip(runs, tracked(study, runs), strict=True)]
+    rows = [row for each in found for row in _label_rows(*each)]
     header = ["data set", "true label", "missed", "set size", "by label: missed", "set size"]
     over = "all 366 birthdays" if small else "this split"
     return [
@@ -40,7 +39,24 @@ def labels(runs: Runs) -> list[Block]:
             "label with n samples is never ruled out at an ε below 1/(n + 1). Sets can grow, but "
             "need not."
         ),
+        Charts(
+            [_label_chart(*each) for each in found],
+            "Counted by label, each bar is near ε or under it, but for chance.",
+        ),
     ]
+
+
+def _label_chart(run: ConformalRun, both: Sequence[ByLabel]) -> Chart:
+    names, epsilon = run.dataset.class_names, run.settings.epsilon
+    at, ends = np.arange(len(names)), (-0.6, len(names) - 0.4)
+    plain, conditional = (each.missed / np.maximum(each.samples, 1) for each in both)
+    series = [
+        Series("line", ends, [epsilon] * 2, "strong", label=f"ε {brief(epsilon, 6)}"),
+        Series("bars", at - 0.18, plain, "class1", "▒", "all together", 0.3),
+        Series("bars", at + 0.18, conditional, "class0", "█", "by label", 0.3),
+    ]
+    limits = ends, (0, 1.15 * max(epsilon, *plain, *conditional))
+    return Chart(run.dataset.name, "true label", "missed", series, *limits, x_names=names)
 
 
 def _label_rows(run: ConformalRun, both: Sequence[ByLabel]) -> list[list[str]]:
@@ -99,7 +115,9 @@ def _effects(run: ConformalRun) -> list[Chart]:
         up = [each.false_p_value for each in found if each]
         series = [Series("line", across, up, "muted"), Series("points", across, up, glyph="●")]
         level = [full.false_p_value] * 2 if full else []
-        series.append(Series("line", [0, values[-1]][: len(level)], level, "class1", label="full"))
+        series.insert(
+            0, Series("line", [0, values[-1]][: len(level)], level, "class1", label="full")
+        )
         title, top = f"{run.dataset.name}: {method}", 1.1 * max([*up, *level], default=1.0)
         return Chart(
             title, axis, "average false p-value", series, None, (0, top), method == "cross"

@@ -66,7 +66,8 @@ class ConformalView(ConformalStep):
     def neighbourhood(self) -> Panel:
         hidden = {*self.hidden}
         if {"nearest", "marks"} & hidden:
-            return pictures.neighbourhood(self, voters="nearest" not in hidden, fold=self.fold)
+            voters = "nearest" not in hidden and self.fold is None
+            return pictures.neighbourhood(self, voters=voters, fold=self.fold)
         rings, voters = not {"d", "s"} & hidden, self.run.settings.k > 1
         return pictures.neighbourhood(self, self.chosen, rings, not hidden, voters, self.fold)
 
