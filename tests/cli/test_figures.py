@@ -16,7 +16,7 @@ def names(folder):
 
 def test_each_plot_has_a_plain_name(nntui, tmp_path):
     code, out, err = nntui("--dataset", "iris", "--sample", 3, "--walk", 6, "--figures", tmp_path)
-    ends = ["validity", "p-values", "online", "sets", "k", "birthdays", "sample-3"]
+    ends = ["validity", "p-values", "labels", "online", "sets", "k", "birthdays", "sample-3"]
     ends += ["compare", "compare-2", "sample-3-trend", "sample-3-features", "sample-3-walk-6"]
     assert (code, err) == (0, "")
     assert names(tmp_path) == sorted(f"conformal-iris-{end}.svg" for end in ends)
