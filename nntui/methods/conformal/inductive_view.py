@@ -49,7 +49,7 @@ class InductiveView(ConformalView):
     def strip(self, width: int) -> list[Text]:
         """The sorted calibration scores, and under them where each label's score falls."""
         chosen, among = self.chosen, self.chosen.among
-        count, room = len(among.counted), width - len("strange  typical")
+        count, room = len(among.counted), max(width - len("strange  typical"), 1)
         repeats, cells = max(1, min(3, room // max(count, 1))), min(count, room)
         shown = np.linspace(0, count - 1, cells).round().astype(int).repeat(repeats)
         heights, top, _ = sorted_heights(np.sort(among.scores.score))

@@ -55,7 +55,7 @@ def image_lines(
     if view.dataset.image_shape is None:
         return []
     shape, features = view.dataset.image_shape, view.dataset.features
-    rows = rows[: (width + 1) // (shape[1] + 1)]
+    rows = rows[: max((width + 1) // (shape[1] + 1), 1)]
     roles = [None, *(class_role(view.dataset.labels[row]) for row in rows[1:])]
     images = [_image(features[r].reshape(shape), role) for r, role in zip(rows, roles, strict=True)]
     for image, caption in zip(images, captions, strict=False):
