@@ -109,11 +109,23 @@ def _axes(across: Ticks, up: Ticks, columns: int, rows: int, margin: int, lines:
     plotext.xlim(0, columns - 1)
     plotext.ylim(0, rows - 1)
     # With no tick, plotext would give the ticks' room to the canvas.
-    plotext.xticks(*map(list, zip(*across or [(0, " ")], strict=True)))
+    plotext.xticks([column for column, _ in across] or [0], [" "] * (len(across) or 1))
     labels = [(row, label.rjust(margin - 1) + " " * (not lines)) for row, label in up or [(0, "")]]
     plotext.yticks(*map(list, zip(*labels, strict=True)))
     plotext.scatter([0], [0], marker=" ")  # plotext leaves out the ticks of an empty chart
-    return str(plotext.uncolorize(plotext.build())).splitlines()[: rows + 1 + lines]
+    drawn = str(plotext.uncolorize(plotext.build())).splitlines()[: rows + lines]
+    return [*drawn, _labels(across, margin, margin + columns)]
+
+
+def _labels(across: Ticks, margin: int, width: int) -> str:
+    """Each under its tick. plotext shifts crowded ones in an order that differs from run to run."""
+    text = ""
+    for column, label in across:
+        middle = min(margin + column - cells(label) // 2, width - cells(label))
+        start = max(middle, cells(text) + bool(text))
+        if start - middle <= 1 and start + cells(label) <= width:
+            text += " " * (start - cells(text)) + label
+    return text + " " * (width - cells(text))
 
 
 def legend_sign(series: Series) -> str:
