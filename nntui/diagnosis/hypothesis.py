@@ -71,8 +71,7 @@ class Hypothesis:
     def span(self, number: Quantity, stack: Stack = NO_MISTAKES) -> Span:
         key = number, stack and stack & self.suspects(number)
         if key not in self._spans:
-            working, k = self.workings[number.dataset], number.k
-            span = working.errors(key[1], k) if k else working.false_p(key[1])
+            span = self.workings[number.dataset].result(key[1], number.k)
             if key[1] and self._is_too_open(number, key[1], span):
                 span = span._replace(low=span.exact, high=span.exact)
             rules = program_with(key[1])

@@ -23,8 +23,7 @@ from nntui.engine.distances import Points
 from nntui.engine.neighbours import neighbours_at, require_enough
 from nntui.engine.scaling import scaled
 from nntui.engine.splits import Split
-from nntui.engine.ties import TOLERANCE
-from nntui.engine.voting import Vote
+from nntui.engine.voting import Vote, possible_predictions
 from nntui.methods.conformal.experiment import run
 from nntui.methods.conformal.settings import ConformalSettings
 
@@ -81,6 +80,12 @@ def _loaded(
     return data, rules.distances(Points.of(scaled(data.features, scale), distance, data.features))
 
 
+@lru_cache(maxsize=4096)
+def _right_results(*split_and_method: object) -> dict[int | None, Span]:
+    """By K. Reading a notebook and marking it both need them, and so may other students."""
+    return {}
+
+
 def _shared(rules: tuple[str, ...]) -> Callable[[Stage[Result]], Stage[Result]]:
     """Work a stage once for all the stacks that agree on the rules that it rests on."""
 
@@ -101,22 +106,6 @@ def _shared(rules: tuple[str, ...]) -> Callable[[Stage[Result]], Stage[Result]]:
 def _nearest_of_each_class(distances: Floats, labels: Ints, classes: Ints) -> Floats:
     """(samples, classes), from distances (training samples, samples)."""
     return np.array([distances[labels == each].min(axis=0, initial=np.inf) for each in classes]).T
-
-
-def possible_predictions(
-    distances: Floats, labels: Ints, n_classes: int, k: int, tie: float = TOLERANCE
-) -> Bools:
-    """(m, classes): the labels that win under some choice among tied neighbours and tied votes."""
-    last = (distances.min(axis=1) if k == 1 else np.partition(distances, k - 1)[:, k - 1])[:, None]
-    members = true_cells(labels, n_classes).astype(np.float32)
-    within_reach = (distances <= last * (1 + tie)) @ members
-    if k == 1:
-        return np.asarray(within_reach > 0)
-    certain = (distances * (1 + tie) < last) @ members
-    # A label can win if, at its most votes, the rest of the K can be shared out with none above it.
-    most = np.minimum(within_reach, k - certain.sum(axis=1, keepdims=True) + certain)
-    room = np.minimum(within_reach[:, None], most[:, :, None]).sum(axis=2)
-    return np.asarray((most >= certain.max(axis=1, keepdims=True)) & (room >= k))
 
 
 class Working:
@@ -242,6 +231,13 @@ class Working:
     def taken_as_true(self, stack: Stack) -> Bools:
         parts = self.parts(stack)
         return program_with(stack).taken_as_true(parts.dataset, parts.true.argmax(axis=1))
+
+    def result(self, stack: Stack, k: int | None) -> Span:
+        """The error rate for this K, or with none, the average false p-value."""
+        known = {} if stack else _right_results(self.dataset, self.setup, self.metric, self.measure)
+        if k not in known:
+            known[k] = self.errors(stack, k) if k else self.false_p(stack)
+        return known[k]
 
     def false_p(self, stack: Stack) -> Span:
         rules, true = program_with(stack), self.taken_as_true(stack)

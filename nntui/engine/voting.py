@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nntui.engine.arrays import Bools, Ints
+from nntui.engine.arrays import Bools, Floats, Ints
 from nntui.engine.neighbours import Neighbours
+from nntui.engine.ties import TOLERANCE
 
 
 class Vote(NamedTuple):
@@ -37,3 +38,19 @@ class Vote(NamedTuple):
     def tally(self, sample: int = 0) -> list[tuple[int, int]]:
         """(label, votes) for one test sample, the winner first."""
         return Counter(self.labels[sample].tolist()).most_common()
+
+
+def possible_predictions(
+    distances: Floats, labels: Ints, n_classes: int, k: int, tie: float = TOLERANCE
+) -> Bools:
+    """(m, classes): the labels that win under some choice among tied neighbours and tied votes."""
+    last = (distances.min(axis=1) if k == 1 else np.partition(distances, k - 1)[:, k - 1])[:, None]
+    members = (labels[:, None] == np.arange(n_classes)).astype(np.float32)
+    within_reach = (distances <= last * (1 + tie)) @ members
+    if k == 1:
+        return np.asarray(within_reach > 0)
+    certain = (distances * (1 + tie) < last) @ members
+    # A label can win if, at its most votes, the rest of the K can be shared out with none above it.
+    most = np.minimum(within_reach, k - certain.sum(axis=1, keepdims=True) + certain)
+    room = np.minimum(within_reach[:, None], most[:, :, None]).sum(axis=2)
+    return np.asarray((most >= certain.max(axis=1, keepdims=True)) & (room >= k))

@@ -15,7 +15,8 @@ from nntui import datasets
 from nntui.assignment.setups import Setup, Stated
 from nntui.diagnosis.claims import parse_claim
 from nntui.diagnosis.mistakes import NO_MISTAKES, ids
-from nntui.diagnosis.working import EXACT, Working, possible_predictions
+from nntui.diagnosis.working import EXACT, Working
+from nntui.engine.voting import possible_predictions
 from nntui.marking import entries, sources
 from nntui.marking.feedback import feedback, feedback_lines
 from nntui.marking.sheets import submission_of

@@ -14,12 +14,13 @@ from nntui.diagnosis.code.running import Arguments
 from nntui.diagnosis.code.simpler import simpler_p_values, simpler_samples
 from nntui.diagnosis.mistakes import NO_MISTAKES, Stack, program_with
 from nntui.diagnosis.program import RANK, SPLIT
-from nntui.diagnosis.working import EXACT, Working, possible_predictions
+from nntui.diagnosis.working import EXACT, Working
 from nntui.engine.arrays import Bools, Floats
 from nntui.engine.class_distances import nearest_distances, with_test_sample
 from nntui.engine.conformal import full
 from nntui.engine.distances import Points
 from nntui.engine.measures import Measure
+from nntui.engine.voting import possible_predictions
 from nntui.methods.conformal.settings import ConformalSettings
 
 Answer = NDArray[Any]

@@ -8,12 +8,10 @@ from functools import cached_property
 from nntui.assignment.quantities import Quantity
 from nntui.assignment.setups import Stated
 from nntui.diagnosis.claims import Claim
-from nntui.diagnosis.mistakes import NO_MISTAKES
 from nntui.diagnosis.program import Span
-from nntui.diagnosis.working import Working
-from nntui.engine.splits import Split
 from nntui.marking.notebook.attempts import sign_of
 from nntui.marking.notebook.choice import MOST_COMPARED, is_further_k, is_main, rate_of
+from nntui.marking.notebook.expected import Expected
 from nntui.marking.notebook.findings import Finding, Reader
 from nntui.marking.notebook.spelling import plain
 from nntui.marking.notebook.splits import Splits
@@ -23,14 +21,18 @@ from nntui.marking.submission import Submission
 
 
 def corroborate(
-    submission: Submission, splits: list[Splits], findings: list[Finding], readers: list[Reader]
+    submission: Submission,
+    expected: Expected,
+    splits: list[Splits],
+    findings: list[Finding],
+    readers: list[Reader],
 ) -> None:
     loose = [each for reader in readers for each in (*reader.unlabelled, *reader.in_passing)]
     everything = sorted([*findings, *loose], key=lambda each: (each.notebook, each.position))
     if not any(reader.has_own_method for reader in readers) or len(everything) > MOST_COMPARED:
         return
     datasets = [
-        _Candidates(each, split, submission, everything, readers)
+        _Candidates(each, split, submission, expected, everything, readers)
         for each in splits
         if isinstance(split := submission.splits[each.dataset], Stated)
     ]
@@ -66,13 +68,14 @@ class _Candidates:
         splits: Splits,
         split: Stated,
         submission: Submission,
+        expected: Expected,
         findings: list[Finding],
         readers: list[Reader],
     ) -> None:
         assignment, dataset = submission.assignment, splits.dataset
         self.numbers = [each for each in assignment.numbers if each.dataset == dataset]
         self._claims, self._readers = submission.claims, readers
-        self._working = Working(assignment.datasets[dataset], split.setups()[0])
+        self._expected = expected
         self._dataset, self._split, self._all = dataset, split, findings
         self._splits = splits
 
@@ -84,10 +87,6 @@ class _Candidates:
             if each.meaning.dataset in ("", self._dataset)
             if self._splits.is_behind(self._split, each)
         ]
-
-    @cached_property
-    def _rows(self) -> Split:
-        return self._working.setup.split(self._working.dataset)
 
     def _without_carried_label(self, finding: Finding) -> Finding:
         """Prose that never names this data set may call it something else, after naming another."""
@@ -105,12 +104,12 @@ class _Candidates:
         found = [each for each in self._findings if not each.meaning.is_error]
         if all(_is_luck(each.claim) for each in found) or not sign_of(number, self._readers):
             return None
-        span = self._working.false_p(NO_MISTAKES)
+        span = self._expected.span(number)
         others = [c for n, c in self._claims.items() if n.dataset != number.dataset]
         rivals = [each for each in found if each.is_false_p and each.meaning.dataset]
         if not all(each.claim.agrees(span) or each.claim in others for each in rivals):
             return None
-        ranks = len(self._rows.train) + 1
+        ranks = self._expected.sizes(self._dataset)[1] + 1
         for each in sorted(found, key=lambda each: not each.in_output):
             is_one_p_value = each.claim.numerators(ranks)
             if self._shows(each, number, span) and not is_one_p_value and not _is_luck(each.claim):
@@ -123,8 +122,8 @@ class _Candidates:
         without_k = [each for each in found if each not in with_k]
         if not with_k and len(without_k) <= is_further_k(number):
             return None
-        span, usual = self._errors(number), self._errors(self._number(number.usual_k))
-        spans = [self._errors(each) for each in self.numbers if each.k]
+        span, usual = self._expected.span(number), self._expected.span(self._number(number.usual_k))
+        spans = [self._expected.span(each) for each in self.numbers if each.k]
         # Any number that is not accounted for may be the student's answer, and wrong.
         if not all(rate_of(each).agrees(span) for each in with_k) or not all(
             any(map(rate_of(each).agrees, spans)) for each in without_k
@@ -148,7 +147,7 @@ class _Candidates:
             for each in self._findings
             if each.meaning.k in ("", ANY_K, str(number.k)) and not each.is_false_p
             if (each.meaning.dataset and each.meaning.is_error)
-            or each.claim.numerators(len(self._rows.test))
+            or self._expected.is_count(each.claim, self._dataset)
         ]
         if any(each.in_output for each in found):  # then prose counts only as a labelled rival
             found = [e for e in found if e.in_output or (e.meaning.dataset and e.meaning.is_error)]
@@ -159,9 +158,6 @@ class _Candidates:
             or each.claim.value <= 0.5
             or not any(each.claim.complement().same_as(other.claim) for other in found)
         ]
-
-    def _errors(self, number: Quantity) -> Span:
-        return self._working.errors(NO_MISTAKES, number.k or number.usual_k)
 
     def _number(self, k: int | None) -> Quantity:
         return self.numbers[0]._replace(k=k)

@@ -12,10 +12,11 @@ from nntui.marking.cells import Cell
 from nntui.marking.notebook.attempts import sign_of, spare_outputs
 from nntui.marking.notebook.choice import MOST_COMPARED, about, answer, distinct, main_results
 from nntui.marking.notebook.corroboration import corroborate
+from nntui.marking.notebook.expected import Expected
 from nntui.marking.notebook.findings import Finding, Reader
 from nntui.marking.notebook.flags import add_flags
 from nntui.marking.notebook.splits import Splits
-from nntui.marking.notebook.suspicions import doubt_tracing
+from nntui.marking.notebook.suspicions import doubt_tracing, doubt_unparsed
 from nntui.marking.notebook.values import ANY_K
 from nntui.marking.notebook.vocabulary import ACCURACY, Meaning, words_of
 from nntui.marking.submission import Doubt, Submission
@@ -44,9 +45,10 @@ def _read(submission: Submission, readers: list[Reader]) -> None:
     splits = [Splits(each, submission.assignment) for each in submission.assignment.datasets]
     for each in splits:
         _read_dataset(each, submission, findings, readers)
+    expected = Expected(submission)
     with suppress(InputError):  # a split too small to work on, which marking reports
-        doubt_tracing(submission, findings, readers)
-        corroborate(submission, splits, findings, readers)
+        doubt_tracing(submission, expected, findings, readers)
+        corroborate(submission, expected, splits, findings, readers)
     submission.claims = {
         number: claim
         for number in numbers
@@ -54,7 +56,9 @@ def _read(submission: Submission, readers: list[Reader]) -> None:
     }
     add_flags(submission, readers)
     claims = {n: submission.claims.get(n) or _attempted(n, submission, readers) for n in numbers}
-    submission.claims = {n: _cautious(claim, readers) for n, claim in claims.items() if claim}
+    submission.claims = {n: claim for n, claim in claims.items() if claim}
+    with suppress(InputError):
+        doubt_unparsed(submission, expected, readers)
 
 
 def _attempted(number: Quantity, submission: Submission, readers: list[Reader]) -> Doubt | None:
@@ -78,14 +82,6 @@ def _attempted(number: Quantity, submission: Submission, readers: list[Reader]) 
     if spare := distinct(spare_outputs(number, readers, has_rival)):
         return Doubt("it may be an error rate whose K is not stated", spare)
     return None
-
-
-def _cautious(claim: Claim | Doubt, readers: list[Reader]) -> Claim | Doubt:
-    """A cell that cannot be read may change the data, the split or what a number means."""
-    unparsed = [reader.place(cell.number) for reader in readers for cell in reader.unparsed]
-    if unparsed and isinstance(claim, Claim):
-        return Doubt(f"{unparsed[0]} cannot be read, and may bear on it", (claim,))
-    return claim
 
 
 def _relabelled(submission: Submission, findings: list[Finding]) -> list[Finding]:

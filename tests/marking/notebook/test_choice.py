@@ -301,6 +301,12 @@ def test_a_split_that_an_unread_cell_may_have_replaced_makes_nothing_wrong():
     )
 
 
+def test_beside_an_unread_cell_a_right_number_stands_and_no_other_is_wrong():
+    printed = code("f()", "iris error 0.0263\nionosphere error 0.25")
+    judged = verdicts(START, printed, code("def unfinished(x):\n    y ="))
+    assert (judged["iris_error"], judged["ionosphere_error"]) == ("correct", "unclear")
+
+
 def test_a_cleared_draft_beside_a_complete_notebook_withholds_nothing():
     files = {"draft.ipynb": notebook(START), "final.ipynb": notebook(START, ERROR_CELL, P_CELL)}
     assert mark(submitted(files)).suggested_mark == 100
