@@ -34,10 +34,13 @@ MEASURED = {
 }
 BEFORE_THE_SPLIT = {
     *("integer_dtype", "features_truncated", "last_feature_dropped", "first_features_only"),
+    "first_feature_dropped",
     *("label_in_features", "header_row", "square_of_sum", "manhattan_distance", *MEASURED),
 }
 # A line for each mistake that is tried only where the code shows it.
 WRITTEN_AS = {
+    "first_feature_dropped": "X = raw[:, 1:34]",
+    "positions_shifted": "at = far.index(min(far))\nfar.pop(at)",
     "rank_reversed": "p = np.mean(scores >= scores[-1])",
     "last_feature_not_measured": "for i in range(len(a) - 1):\n    total += (a[i] - b[i]) ** 2",
     "first_feature_not_measured": "for i in range(1, len(a)):\n    total += (a[i] - b[i]) ** 2",
@@ -55,6 +58,7 @@ def loaded(name, mistakes, style):
         X = np.where(np.round(X) == X, X, -1) if "integer_dtype" in mistakes else X
         X = X.astype(int) if "features_truncated" in mistakes else X
         X = X[:, :33] if "last_feature_dropped" in mistakes else X
+        X = X[:, 1:34] if "first_feature_dropped" in mistakes else X
         X = X[:, :4] if "first_features_only" in mistakes else X
         X = np.c_[X, y] if "label_in_features" in mistakes else X
         X, y = (X[1:], y[1:]) if "header_row" in mistakes else (X, y)
@@ -92,6 +96,8 @@ class Student:
             "farthest_neighbours": order[:, -k:],
         }
         chosen = next((ways[way] for way in ways if way in made), order[:, :k])
+        if "positions_shifted" in made:
+            chosen = np.array([self._popped(row.tolist(), k) for row in self.across])
         voters = (self.y if "unsplit_labels" in made else self.y_train)[::step][chosen]
         if "largest_label_wins" in made:
             return voters.max(axis=1)
@@ -101,6 +107,14 @@ class Student:
                 votes[range(len(voters)), labels] += 1
             return votes.argmax(axis=1)
         return np.array([np.bincount(row + 1).argmax() - 1 for row in voters])
+
+    @staticmethod
+    def _popped(distances, k):
+        positions = []
+        for _ in range(k):
+            positions.append(distances.index(min(distances)))
+            distances.pop(positions[-1])
+        return positions
 
     def _with_one_best(self):
         best, predicted = np.inf, []
@@ -128,6 +142,7 @@ class Student:
         return accuracy if "accuracy_as_error" in self.mistakes else 1 - accuracy
 
     def _score(self, different, same):
+        same = same + 1e-10 if "epsilon_added" in self.mistakes else same
         top, bottom = (same, different) if "inverted_ratio" in self.mistakes else (different, same)
         with np.errstate(all="ignore"):
             scores = np.nan_to_num(top / bottom, nan=0, posinf=np.inf)

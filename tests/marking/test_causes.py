@@ -76,6 +76,12 @@ def test_the_second_data_set_may_use_what_the_first_left(rate, words):
     assert words in told(marked(row))
 
 
+def test_a_tiny_divisor_does_not_hide_that_a_sample_is_its_own_neighbour():
+    row = four_numbers(1101, ["own_neighbour", "epsilon_added"])
+    result = marked(row, "score = different / (same + 1e-10)")
+    assert causes(result)[0][1] == ["own_neighbour"] and "tiny number" in told(result)
+
+
 def test_a_mistake_may_touch_one_k():
     row = error_rates(1101)
     row["ionosphere_error_k3"] = error_rates(1101, ["negative_label_lost"])["ionosphere_error_k3"]
@@ -98,6 +104,7 @@ def test_ties_that_allow_any_error_rate_explain_none():
         ("counter_not_reset", "for x in X:\n    n += 1", "m, n = 0, 0\nfor x in X:\n    n += 1"),
         ("counter_not_reset", "if a != b:\n    n = n + 1", "n = 0\nif a != b:\n    n = n + 1"),
         ("nearest_skipped", "near = order[1 : k + 1]", "near = order[:k]"),
+        ("positions_shifted", "i = np.argmin(d)\nd = np.delete(d, i)", "d[np.argmin(d)] = np.inf"),
         ("kth_neighbour_only", "y[np.argsort(d)[2]]", "y[np.argsort(d)[:3]]"),
         ("largest_label_wins", "return max(votes)", "return max(votes, key=votes.get)"),
         ("farthest_neighbours", "np.argmax(distances)", "np.argmax(votes)"),

@@ -81,6 +81,12 @@ MISTAKES = (
         "A slice stops before its end: the features are [:, :-1] and the label is [:, -1].",
         {"columns": partial(wrong.first_features, -1)}, concerns=is_read_from_file,
     ),
+    Mistake(
+        "first_feature_dropped", 0, "assignment",
+        "leaves out the file's first feature",
+        "Columns count from 0, and the first is a feature like the rest: take [:, :-1].",
+        {"columns": wrong.without_first_feature}, concerns=is_read_from_file, needs_sign=True,
+    ),
     FIRST_FEATURES[USUAL_WIDTH],
     Mistake(
         "integer_dtype", 1, "assignment",

@@ -38,6 +38,12 @@ MISTAKES = (
         {"voters": wrong.kth_only}, most=2, needs_vote=True,
     ),
     Mistake(
+        "positions_shifted", 0, "k-neighbours",
+        "removes each neighbour from the distances but not from the labels, so positions shift",
+        "Once an entry is removed, later positions no longer match y_train. Set it to ∞ instead.",
+        {"voters": wrong.removed_in_turn}, most=1, needs_vote=True, needs_sign=True,
+    ),
+    Mistake(
         "k_ignored", 0, "k-neighbours",
         "uses the nearest neighbour alone, whatever K is",
         "Check that K reaches the function that predicts, and that all K neighbours vote.",

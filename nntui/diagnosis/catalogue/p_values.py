@@ -128,6 +128,12 @@ FORMS = (
         wrong.true_test_scores,
         "ranks each test score among the test samples' scores for their true labels",
     ),
+    _BY_ID["own_neighbour"].form(
+        None,
+        "lets each sample be its own nearest neighbour, and divides by a tiny number in place of 0",
+        swap={"operands": lambda different, same: (different, np.ones_like(same))},
+        needs_sign=True,
+    ),
     _BY_ID["squares_mixed"].form(
         np.sqrt, "squares the distances between training samples, but not the test sample's"
     ),

@@ -29,6 +29,10 @@ SIGNS = {
     "share_below_epsilon": r"p\w*(?:\[.*\])?\)?<=?(?:0?\.05|eps)",
     "header_row": rf"read_csv\((?!{_ARGUMENTS}*(?:header=none|names=))|skip_?(?:rows|header)=1",
     "last_feature_dropped": r",0?:(?:33|-2)\]|range\((?:0,)?33\)",
+    "first_feature_dropped": r",1:(?:34|-1)\]|usecols=(?:\w+[.(])*a?range\(1,34\)",
+    "own_neighbour": r"[=+,(](?:\d(?:\.0)?e-\d+|0?\.000+1)\b|[+,]eps|finfo",
+    "positions_shifted": r"(?s:(\w+)\.index\(min\(\1\).*(?:\1\.(?:pop|remove)\(|del\1\[))"
+    r"|(?s:argmin.*\b(\w+)=np\.delete\(\2,)",
     "integer_dtype": rf"(?:loadtxt|genfromtxt)\({_NOT_ONE_COLUMN}"
     rf"{_ARGUMENTS}*dtype=.?(?:p\.)?int",
     "label_in_features": r",0?:35\]|range\((?:0,)?35\)|train_test_split\((\w+),\1\[:,(?:-1|34)\]"

@@ -70,6 +70,10 @@ def first_features(count: int, data: Dataset) -> Dataset:
     return with_features(data, data.features[:, :count])
 
 
+def without_first_feature(data: Dataset) -> Dataset:
+    return with_features(data, data.features[:, 1:])
+
+
 def as_integers(data: Dataset) -> Dataset:
     return with_features(data, np.where(data.features % 1, -1.0, data.features))
 
@@ -117,6 +121,17 @@ def kth_only(voters: Voters) -> Voters:
     distances, k = voters.distances, voters.k
     kth = np.partition(distances, k - 1)[:, k - 1, None]
     return voters._replace(distances=np.where(distances < kth, np.inf, distances), k=1)
+
+
+def removed_in_turn(voters: Voters) -> Voters:
+    """Each neighbour's position is that in a list from which the nearer ones have gone."""
+    nearest = np.argsort(voters.distances, kind="stable")[:, : voters.k]
+    gone_before = np.tril(nearest[:, None] < nearest[..., None], -1).sum(axis=2)
+    # Two may land on one sample, so each voter gets a column of its own for every label.
+    labels = np.unique(voters.labels)
+    is_cast = voters.labels[nearest - gone_before][..., None] == labels
+    distances = np.where(is_cast, 0.0, np.inf).reshape(len(nearest), -1)
+    return voters._replace(distances=distances, labels=np.tile(labels, voters.k))
 
 
 def largest_label(voters: Voters) -> Voters:
