@@ -14,6 +14,7 @@ from nntui.marking.notebook.vocabulary import named
 _P_VALUES = r"\bp[ -]?val|conform|\bfalse[ -]?p|\bafp|\balphas\b|credib"
 _VOTE = r"vot(?:e|ing)|majority|most common|bincount|\bmode\(|\bcounter\(|argpartition|\.count\b"
 _NUMBER = re.compile(r"\d[.,]\d|\d ?%|\d ?(?:/|of) ?(?:the )?\d")
+_STUB = re.compile(r"(?m)^def .*:\s+(?:pass|\.\.\.|raise NotImplementedError.*) *$(?!\s+ \S)")
 _SPELT = {3: "three", 5: "five"}
 
 
@@ -57,11 +58,12 @@ def _uses(dataset: str, reader: Reader) -> bool:
 
 
 def _texts(reader: Reader) -> Iterator[tuple[int, str]]:
-    """A plan in a comment is no attempt, and nor is a title, or prose with no number in it."""
+    """A plan in a comment is no attempt, nor is an empty function, or prose with no number."""
     for cell in reader.cells:
         if cell.errors and not cell.lines:  # it stopped before it showed anything
             continue
         code = [line.split("#")[0] for line in cell.code if not re.match(r"import|from", line)]
+        code = _STUB.sub("", "\n".join(code)).splitlines()
         lines = [line.text for line in cell.lines]
         has_number = any(_NUMBER.search(line) for line in lines if not line.startswith("#"))
         yield cell.number, plain(" ; ".join(code + lines * has_number))
@@ -76,7 +78,7 @@ def _is_about(number: Quantity, text: str) -> bool:
     return bool(
         re.search(
             rf"{_VOTE}|\b(?:k|neighbou?rs)\W{{0,3}}{k}\b|\b{k}[ -]?(?:nn|nearest|closest|neighb)"
-            rf"|\b(?:k in|ks|k values)\W+(?:range|1, ?{k}\b)|sort[^;]{{0,80}}: ?(?:k|{k})\]",
+            rf"|\b(?:k in|ks|k values)\W+(?:range\(1,|1, ?{k}\b)|sort[^;]{{0,80}}: ?(?:k|{k})\]",
             text,
         )
     )

@@ -103,10 +103,10 @@ def _settled(found: list[Finding], findings: list[Finding]) -> list[Finding]:
 
 
 def _are_compared(one: Finding, other: Finding) -> bool:
-    """Whether they share a line of output, or one `print` in a loop gave both."""
-    is_looped = one.printed_by and one.printed_by == other.printed_by
+    """Whether they share a line of output or a table, or one `print` in a loop gave both."""
+    is_together = one.origins and one.printed_by == other.printed_by
     return one.claim.source == other.claim.source or bool(
-        is_looped and one.claim.cell == other.claim.cell
+        is_together and one.claim.cell == other.claim.cell
     )
 
 

@@ -95,6 +95,7 @@ def item_of(owner: Value, index: Value) -> Value:
         item = merged([owner, index])._replace(
             quantity=FALSE_P if is_false_p else owner.quantity,
             order=index.order or AS_ARRAY * _has_sorted_rows(owner),
+            picked=index.quantity,
         )
     return item.called(key) if isinstance(key, str) else item
 
@@ -155,7 +156,8 @@ def extended(owner: Value, more: Value) -> Value:
     is_listed = not owner.size or 0 < len(owner.items) < MOST_ENTRIES
     if is_listed and more.items and owner.keys is None:
         return sequence([*owner.items, *more.items])
-    return merged([owner, more])._replace(quantity=more.quantity or owner.quantity)
+    quantity = more.quantity or owner.quantity
+    return merged([owner, more])._replace(quantity=quantity, picked=more.picked)
 
 
 def entries(owner: Value) -> tuple[Value, ...]:

@@ -1,4 +1,4 @@
-"""The last resort for a number whose label is lacking: its digits show what it is.
+"""The last resort for a number that labels and code leave open: its digits show what it is.
 
 It can only find a number correct, and only if no other number could be a wrong answer in its place.
 """
@@ -10,14 +10,21 @@ from nntui.assignment.setups import Stated
 from nntui.diagnosis.claims import Claim
 from nntui.diagnosis.program import Span
 from nntui.marking.notebook.attempts import sign_of
-from nntui.marking.notebook.choice import MOST_COMPARED, is_further_k, is_main, rate_of
+from nntui.marking.notebook.choice import (
+    MOST_COMPARED,
+    distinct,
+    is_further_k,
+    is_main,
+    main_results,
+    rate_of,
+)
 from nntui.marking.notebook.expected import Expected
 from nntui.marking.notebook.findings import Finding, Reader
 from nntui.marking.notebook.spelling import plain
 from nntui.marking.notebook.splits import Splits
 from nntui.marking.notebook.values import ANY_K
 from nntui.marking.notebook.vocabulary import CONFORMAL, OTHER, values_of, words_in
-from nntui.marking.submission import Submission
+from nntui.marking.submission import Doubt, Submission
 
 
 def corroborate(
@@ -40,7 +47,13 @@ def corroborate(
     # Twice, since a K that is found for one data set vouches for that K on the others.
     for each in datasets * 2:
         for number in each.numbers:
-            if (
+            if quoted := each.quoted(number):
+                submission.claims[number] = quoted
+                submission.notes.append(
+                    f"Of several values for the {number.title}, the text after them quotes only "
+                    f"the one in {quoted.source}."
+                )
+            elif (
                 _is_open(number, submission, taken)
                 and (claim := each.error_rate(number) if number.k else each.false_p())
                 and claim != submission.claims.get(number)
@@ -98,6 +111,28 @@ class _Candidates:
         if not cell.is_code and self._dataset not in values_of(words, "dataset"):
             return finding._replace(meaning=finding.meaning._replace(dataset=""))
         return finding
+
+    def quoted(self, number: Quantity) -> Claim | None:
+        """Of several outputs, the only one that the prose after them repeats, if it is right."""
+        doubt, found = self._claims.get(number), main_results(number, self._findings)
+        outputs = [each for each in found if each.in_output]
+        if not isinstance(doubt, Doubt) or len(doubt.candidates) < 2 or not outputs:
+            return None
+        last = outputs[-1]
+        prose = [
+            each
+            for each in self._all
+            if not each.in_output and each.notebook == last.notebook
+            if each.position > last.position
+        ]
+        said = [c for c in doubt.candidates if any(map(c.same_as, map(rate_of, prose)))]
+        is_settled = len(said) == 1 and len(distinct(outputs)) == len(doubt.candidates)
+        is_alone = all(each.notebook == last.notebook for each in found)
+        return (
+            said[0]
+            if is_settled and is_alone and self._expected.is_right(said[0], number)
+            else None
+        )
 
     def false_p(self) -> Claim | None:
         number = self._number(None)

@@ -1,25 +1,28 @@
 """The right results on a notebook's own splits, against which a reading of it is checked."""
 
+from collections.abc import Mapping
+
 from nntui.assignment.quantities import Quantity
+from nntui.assignment.scheme import Assignment
 from nntui.assignment.setups import Stated
 from nntui.diagnosis.claims import Claim
 from nntui.diagnosis.mistakes import NO_MISTAKES
 from nntui.diagnosis.program import Span
 from nntui.diagnosis.working import Working
-from nntui.marking.submission import Submission
+from nntui.marking.submission import Doubt
 
 
 class Expected:
     """Only for the data sets whose split is known."""
 
-    def __init__(self, submission: Submission) -> None:
+    def __init__(self, assignment: Assignment, splits: Mapping[str, Stated | Doubt]) -> None:
         self._workings = {
-            name: Working(submission.assignment.datasets[name], split.setups()[0])
-            for name, split in submission.splits.items()
+            name: Working(assignment.datasets[name], split.setups()[0])
+            for name, split in splits.items()
             if isinstance(split, Stated)
         }
         self.datasets = [*self._workings]
-        self.numbers = [n for n in submission.assignment.numbers if n.dataset in self._workings]
+        self.numbers = [each for each in assignment.numbers if each.dataset in self._workings]
 
     def span(self, number: Quantity) -> Span:
         return self._workings[number.dataset].result(NO_MISTAKES, number.k)

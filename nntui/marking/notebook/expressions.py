@@ -1,6 +1,7 @@
 """Follows values through expressions. Nothing is run."""
 
 import ast
+import math
 from abc import ABC, abstractmethod
 from collections import ChainMap
 from dataclasses import dataclass, field
@@ -73,6 +74,8 @@ class Evaluator(ABC):
                 return constant(value)
             case ast.Name("sklearn"):  # the package also loads and splits the data
                 return Value()
+            case ast.Attribute(ast.Name("np" | "numpy" | "math"), "inf"):
+                return Value(math.inf)
             case ast.Name(name):
                 held = scope.get(name, Value()).called(name)
                 return held._replace(is_k=True) if K_NAME.fullmatch(name) else held
@@ -174,7 +177,7 @@ class Evaluator(ABC):
             items += value.items if inner and value.items else [value]
         if is_listed:
             return sequence(items)
-        whole = merged(items)
+        whole = merged(items)._replace(picked=items[-1].picked)
         return whole._replace(order=iterable.order * (whole.neighbours == iterable.neighbours))
 
     def _rounds(self, target: ast.expr, iterable: Value) -> tuple[Value, ...]:

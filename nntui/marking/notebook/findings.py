@@ -9,9 +9,15 @@ from nntui.diagnosis.claims import Claim
 from nntui.marking.cells import Cell, Line
 from nntui.marking.notebook.digits import Digits
 from nntui.marking.notebook.literals import Literals
-from nntui.marking.notebook.prints import unknowns, values_behind, without_samples
+from nntui.marking.notebook.prints import unknowns, values_behind
 from nntui.marking.notebook.rows import RULE, read_lines
-from nntui.marking.notebook.sentences import Reading
+from nntui.marking.notebook.samples import (
+    counts_of_errors,
+    is_nameless,
+    prints_of_samples,
+    without_samples,
+)
+from nntui.marking.notebook.sentences import Reading, like_before
 from nntui.marking.notebook.syntax import parse
 from nntui.marking.notebook.tracing import Tracer
 from nntui.marking.notebook.values import TRAINING, WHOLE, Origin, Value, merged, only
@@ -33,7 +39,7 @@ _NUMBERING = re.compile(r"^([#* ]*)[1-9]\d?(?:\.\d\d?)+[.):]? (?=[A-Z])")
 _CODE = re.compile(r"\w[(\[]|^assert ")
 _CORRECTION = re.compile(
     r"(?i)\b(?:ignore|disregard) (?:the |that |cells? )*(?:above|previous)|"
-    r"\b(?:corrected|fixed|proper|correct) version\b(?! (?:is )?above)"
+    r"\b(?:corrected|fixed|proper|correct) version\b(?! (?:is )?above)|\bsecond attempt:"
 )
 _OWN_METHOD = re.compile(
     r"(?i)\*\* ?(?:2|0?\.5)|sqrt|norm\(|dist|square|einsum|pow|argsort|argpartition|euclid|%run"
@@ -73,6 +79,7 @@ class Reader:
         self.unlabelled: list[Finding] = []  # numbers that nothing says the quantity of
         self.in_passing: list[Finding] = []  # in prose whose words do not lead up to them
         self.shown: list[Claim] = []  # every number in an output, whatever it means
+        self.counts: set[int] = set()  # the whole numbers shown where errors are counted
         self.typed: list[Claim] = []  # those that the code only spells out
         self.unparsed: list[Cell] = []
         self.unshown: list[tuple[Meaning, str]] = []  # results that cells with no output would show
@@ -109,6 +116,7 @@ class Reader:
 
     def _markdown(self, cell: Cell) -> None:
         label = earlier = said = Meaning()
+        before: list[Reading] = []
         lines = [
             line._replace(text=self._weight.sub("", _NUMBERING.sub(r"\1", line.text)))
             for line in cell.lines
@@ -118,7 +126,7 @@ class Reader:
             if heading := _HEADING.match(line.text):
                 self._enter(len(heading[1] or "") or int(heading[3] or 7), said)
                 label = earlier = Meaning()
-            for reading in found:
+            for reading in like_before(found, before):
                 around = label.otherwise(earlier, self._section)
                 meaning = reading.meaning.otherwise(_offered(around, reading))
                 self._add(reading, meaning, cell, f"Markdown line {line.number}")
@@ -126,6 +134,7 @@ class Reader:
                 is_label = line.text.rstrip("* ").endswith(":") or len(line.text) < 40
                 label = said if is_label else Meaning()
             earlier = Meaning(said.dataset or earlier.dataset)
+            before = found if line.text.strip() else before
         # The last words before a code cell introduce it, as a heading would.
         self._enter(8, earlier)
         is_experiment = said.variant == CHANGED or said.part == EXTRA
@@ -151,9 +160,14 @@ class Reader:
         around = of_cell.otherwise(self._introduction, self._section._replace(library=""))
         above = previous = Meaning()  # what the lines so far announced, and the last of them alone
         rows = [*read_lines(without_samples(cell.lines, [last, *printed]))]
-        for (line, found), values in zip(rows, values_behind(rows, printed, last), strict=True):
+        behind = values_behind(rows, printed, last)
+        of_samples = prints_of_samples(rows, behind)
+        self.counts |= counts_of_errors(cell.lines, [last, *printed])
+        for (line, found), values in zip(rows, behind, strict=True):
             for index, value in enumerate(values):
                 reading = _without_stale_k(index, found, values)
+                if value.printed_by in of_samples and is_nameless(reading, value):
+                    continue
                 far = above.otherwise(around)
                 meaning = reading.meaning.otherwise(
                     _offered(previous, reading), value.meaning, _offered(far, reading)

@@ -2,6 +2,7 @@
 
 from nntui.assignment.quantities import Quantity
 from nntui.diagnosis.claims import FALSE_P_UNIT, NOISE, Claim
+from nntui.marking.notebook.expected import Expected
 from nntui.marking.notebook.findings import Reader
 from nntui.marking.notebook.vocabulary import FALSE_P
 from nntui.marking.submission import LIBRARY_ONLY, Flag, Submission
@@ -11,14 +12,14 @@ TYPED_ANSWERS, OUTPUTS_CLEARED = "typed_answers", "outputs_cleared"
 NO_RESULTS, UNPARSED_CELL = "no_results", "unparsed_cell"
 
 
-def add_flags(submission: Submission, readers: list[Reader]) -> None:
+def add_flags(submission: Submission, expected: Expected, readers: list[Reader]) -> None:
     flags, claims = submission.flags, submission.claims
     if unparsed := [reader.place(cell.number) for reader in readers for cell in reader.unparsed]:
         fact = f"The code in {listing(unparsed, most=4)} could not be read as Python."
         flags.append(Flag(UNPARSED_CELL, fact, withholds=True))
     cleared = [reader.name for reader in readers if reader.is_cleared]
     is_complete = all(number in claims for number in submission.assignment.asked(claims))
-    typed = _typed(submission, readers)
+    typed = _typed(submission, expected, readers)
     if cleared and (len(cleared) == len(readers) or not is_complete):
         fact = f"No cell of {listing(cleared, most=4)} has an output."
         flags.append(Flag(OUTPUTS_CLEARED, fact, withholds=True))
@@ -30,11 +31,22 @@ def add_flags(submission: Submission, readers: list[Reader]) -> None:
     _library(submission, readers)
 
 
-def _typed(submission: Submission, readers: list[Reader]) -> dict[Quantity, Claim]:
+def _typed(
+    submission: Submission, expected: Expected, readers: list[Reader]
+) -> dict[Quantity, Claim]:
     """Marks the claims that no output backs, and gives them."""
     shown = [claim for reader in readers for claim in reader.shown]
     claims = {n: claim for n, claim in submission.claims.items() if isinstance(claim, Claim)}
-    typed = {n: claim for n, claim in claims.items() if not _is_backed(claim, shown)}
+    counts = {count for reader in readers for count in reader.counts}
+
+    def is_counted(number: Quantity, claim: Claim) -> bool:
+        """Whether the student divided a computed count of errors by hand."""
+        if not (counts and number.k and number.dataset in expected.datasets):
+            return False
+        errors = claim.numerators(expected.sizes(number.dataset)[0])
+        return len(errors) == 1 and errors[0] in counts
+
+    typed = {n: c for n, c in claims.items() if not _is_backed(c, shown) and not is_counted(n, c)}
     submission.claims |= {number: claim._replace(is_typed=True) for number, claim in typed.items()}
     return typed
 

@@ -45,7 +45,7 @@ KEEPS_MEANING = _SAME_NUMBER | {"sum", "nsimplify", "Fraction", "Rational"}
 KEEPS_MEANING |= {"int", "len", "astype", "array", "asarray", "count_nonzero"}
 KEEPS_MEANING |= {"DataFrame", "Series", "to_string", "list", "tolist", "items", "values"}
 KEEPS_MEANING |= {"groupby", "pivot", "pivot_table", "unstack", "reset_index", "describe"}
-KEEPS_MEANING |= {"dumps", "tabulate", "to_markdown", "nonzero", "flatnonzero"}
+KEEPS_MEANING |= {"dumps", "tabulate", "to_markdown", "nonzero", "flatnonzero", "where"}
 ARITHMETIC: dict[type, Any] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -57,6 +57,7 @@ ARITHMETIC: dict[type, Any] = {
 OPPOSITE = {ERROR: ACCURACY, ACCURACY: ERROR}
 OPPOSITE |= {ERROR_COUNT: CORRECT_COUNT, CORRECT_COUNT: ERROR_COUNT}
 _RATES = {total: rate for rate, total in TOTALS.items()}
+_STATISTICS = {"median", "std", "stdev", "var", "percentile", "quantile"}
 _RANKS = {"searchsorted", "rankdata", "rank", "bisect", "bisect_left", "bisect_right"}
 
 
@@ -139,6 +140,8 @@ def operation(left: Value, op: ast.operator, right: Value) -> Value:
         quantity = ""  # a result less something else is no longer that result
     elif isinstance(op, ast.Div):
         quantity = _RATES.get(left.quantity, quantity)
+        if left.origins and right.origins:  # the size may be another data set's, by mistake
+            right = right._replace(datasets=left.datasets, origins=left.origins)
     is_percent = left.is_percent and isinstance(op, ast.Div) and b is UNKNOWN  # 100 * errors / n
     return merged([left, right])._replace(quantity=quantity, is_percent=is_percent)
 
@@ -183,7 +186,7 @@ def gathered(value: Value, condition: Value) -> Value:
         quantity = condition.quantity
     else:
         quantity = value.quantity
-    return merged([value, condition])._replace(quantity=quantity)
+    return merged([value, condition])._replace(quantity=quantity, picked=condition.quantity)
 
 
 def negation(condition: Value) -> Value:
@@ -232,6 +235,8 @@ def built_in(
         return moved
     if name in _SAME_NUMBER and (numbers := [owner] * bool(owner.origins) + arguments):
         return otherwise._replace(is_percent=numbers[0].is_percent, layout=_layout(name, *numbers))
+    if name == "len" and positional and positional[0].picked in (ERROR, ACCURACY):
+        return otherwise._replace(quantity=TOTALS[positional[0].picked])
     if name == "trace" and otherwise.origins:  # of a confusion matrix
         return otherwise._replace(quantity=CORRECT_COUNT)
     if name == "where" and len(arguments) == 3:
@@ -252,6 +257,8 @@ def built_in(
         otherwise = otherwise._replace(methods=frozenset([CONFORMAL]))
     elif name in ("argmin", "argsort") and not otherwise.from_p_values:
         otherwise = otherwise._replace(methods=frozenset([NEAREST]))
+    if name in _STATISTICS and otherwise.quantity == FALSE_P:
+        return otherwise._replace(quantity=OTHER)
     if name in KEEPS_MEANING:
         return otherwise
     return (otherwise._replace(quantity="") if otherwise.quantity else otherwise).called(name)

@@ -14,10 +14,9 @@ from nntui.marking.notebook.values import ANY_K, UNKNOWN, Value, merged, shared
 MOST_PRINTS = 200
 _WORD = re.compile(rf"[^\W\d_{UNSPACED}]{{2,}}|[{UNSPACED}]")
 _NUMERAL = re.compile(
-    r"(?<![\d.])(?<!float)(?<!np\.int)(?:0,\d{2,}(?!\.?\d)|\d+(?:\.\d+)?|\.\d+)(?:[eE]-\d+)?"
+    r"(?<![\d.])(?<!float)(?<!np\.int)(?:0,\d{2,}(?!\.?\d)|\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]\d+)?"
     r"|(?<=\.\.)\d+\.\d+"
 )
-_LIST = re.compile(r"\[(?:[-\d.e]+, ){2,}[-\d.e]+\]")
 _ARRAY_ROW = re.compile(r" *\[[^,]*\]$")
 Row = tuple[Line, list[Reading]]
 
@@ -73,24 +72,6 @@ def _templates(printed: Value) -> Iterator[Template]:
         elif piece.constant is UNKNOWN or type(piece.constant) in (int, float):
             slots.append(piece)
     yield Template(frozenset(words), slots, is_table)
-
-
-def without_samples(lines: list[Line], printed: list[Value]) -> list[Line]:
-    """A list of three or more numbers is passed over, unless the code tells its entries apart."""
-    lengths = {length for value in printed[:MOST_PRINTS] for length in _lengths(value)}
-
-    def shown(found: re.Match[str]) -> str:
-        return found[0] if found[0].count(",") + 1 in lengths else "[…]"
-
-    return [line._replace(text=_LIST.sub(shown, line.text)) for line in lines]
-
-
-def _lengths(value: Value) -> Iterator[int]:
-    """Of the lists of results in it."""
-    if len({each.meaning for each in value.items if each.origins}) > 1:
-        yield len(value.items)
-    for each in value.items:
-        yield from _lengths(each)
 
 
 def values_behind(rows: list[Row], printed: list[Value], last: Value) -> list[list[Value]]:

@@ -15,6 +15,7 @@ from nntui.marking.notebook.corroboration import corroborate
 from nntui.marking.notebook.expected import Expected
 from nntui.marking.notebook.findings import Finding, Reader
 from nntui.marking.notebook.flags import add_flags
+from nntui.marking.notebook.hidden_seeds import find_birthday
 from nntui.marking.notebook.splits import Splits
 from nntui.marking.notebook.suspicions import doubt_tracing, doubt_unparsed
 from nntui.marking.notebook.values import ANY_K
@@ -45,7 +46,9 @@ def _read(submission: Submission, readers: list[Reader]) -> None:
     splits = [Splits(each, submission.assignment) for each in submission.assignment.datasets]
     for each in splits:
         _read_dataset(each, submission, findings, readers)
-    expected = Expected(submission)
+    with suppress(InputError):
+        find_birthday(submission)
+    expected = Expected(submission.assignment, submission.splits)
     with suppress(InputError):  # a split too small to work on, which marking reports
         doubt_tracing(submission, expected, findings, readers)
         corroborate(submission, expected, splits, findings, readers)
@@ -54,7 +57,7 @@ def _read(submission: Submission, readers: list[Reader]) -> None:
         for number in numbers
         if (claim := submission.claims.get(number) or _overlooked(number, submission, readers))
     }
-    add_flags(submission, readers)
+    add_flags(submission, expected, readers)
     claims = {n: submission.claims.get(n) or _attempted(n, submission, readers) for n in numbers}
     submission.claims = {n: claim for n, claim in claims.items() if claim}
     with suppress(InputError):
@@ -114,7 +117,7 @@ def _read_dataset(
     )
     for reader in readers:
         for cell in reader.unparsed:
-            if any(map(_SPLITTING.search, cell.code)):
+            if any(map(_SPLITTING.search, cell.code)) and not _was_refused(cell):
                 split = Doubt(f"{reader.place(cell.number)} may set the split, and cannot be read")
     submission.splits[dataset] = split
     has_own_method = any(reader.has_own_method for reader in readers)
@@ -126,6 +129,11 @@ def _read_dataset(
         elif found:
             why = "another split than the rest" if own else f"{found[0].computed_on}, not {dataset}"
             submission.claims[number] = Doubt(f"it comes from {why}", distinct(found))
+
+
+def _was_refused(cell: Cell) -> bool:
+    """Whether the student's Python could not read it either, so that none of it ran."""
+    return any(re.match(r"(?:Syntax|Indentation|Tab)Error", line) for line in cell.errors)
 
 
 def _overlooked(number: Quantity, submission: Submission, readers: list[Reader]) -> Doubt | None:

@@ -21,13 +21,19 @@ from nntui.marking.notebook.vocabulary import (
 
 _NUMBER = re.compile(
     r"(?<![\w.])(?:\d{1,4} ?(?:/|out of) ?[1-9]\d{1,3}(?![.\d]\d)"
-    r"|(?:0,\d{2,}(?!\.?\d)|\d{1,2},\d+(?= ?%)|\d+\.\d+|\.\d+|\d+)(?:e-\d{1,2})?)"
+    r"|(?:0,\d{2,}(?!\.?\d)|\d{1,2},\d+(?= ?%)|\d+\.\d+|\.\d+|\d+)(?:e[-+]\d{1,2})?)"
     r"(?!\w{4}|\d|\.\d)(?: ?(?:%|per ?cent\b))?"
 )
-_UNIT = re.compile(r" ?(?:[mµn]?s|secs?|seconds?|min\w*|cm|[km]b|it/s|x|times)\b|[a-z]| ?‰")
+_UNIT = re.compile(  # in "0.03 secs 0.4" it is the next number's label
+    r" ?(?:[mµn]?s|secs?|seconds?|min\w*|cm|[km]b|it/s|x|times)\b(?! ?[:=]? ?\d*\.\d)|[a-z]| ?‰"
+)
+_STATISTIC = re.compile(r"\b(?:m(?:in|ax)|median|std|sd|s\.d|secs?|seconds)\.? ?[:=]? ?$")
+_MEAN = re.compile(r"[,;|] (?:mean|average|avg)\.? ?[:=]? ?$")
 _SHARE_OF_DATA = re.compile(r" (?:of the data|(?:for |as )?(?:train|test)\w*\b(?! (?:err|acc)))")
 _SAME_AGAIN = re.compile(r" ?(?:[=(≈~] ?)+(?:or |i\.e\. |about )?|,? (?:or|i\.e\.,?) (?:about )?")
-_TRAILS = re.compile(r"\)? ?(?:\(|(?:for|on|in|with|using|when|at|by) (?:the |a )?)")
+_TRAILS = re.compile(
+    r"\)? ?(?:\(|(?:on average )?(?:for|on|in|of|with|using|when|at|by) (?:the |a )?)"
+)
 _FEW_WORDS = re.compile(r"(?: (?!and\b|but\b)[a-z]+){0,6} ?")
 _FILLER = re.compile(
     r"[\W\d]|\b(?:and|for|on|in|with|the|is|was|it|of|data|sets?|datasets?|rate|test|while|but|to|"
@@ -35,10 +41,10 @@ _FILLER = re.compile(
 )
 _LEADS_TO_NUMBER = re.compile(
     r"(?:^|[^\w ]|\b(?:is|was|are|were|be|being|of|from|to|at|and|about|around|approximately|"
-    r"roughly|only|just|exactly|gives?|gets?|got|gave|equals?|rate|set|dataset|vs|versus|"
+    r"roughly|only|just|exactly|gives?|gets?|got|gave|obtain(?:s|ed)?|equals?|rate|set|dataset|vs|versus|"
     r"misclassifie[sd]|p-?value|\d-?nn)) ?$"
 )
-_OPERAND_BEFORE = re.compile(r"(?:\b(?:1|100%?|1\.0) ?[-−] ?|[ (\[]-|± ?|\+/- ?)$")
+_OPERAND_BEFORE = re.compile(r"(?:\b(?:1|100%?|1\.0) ?[-−] ?|[ (\[]-|± ?|\+/?- ?)$")
 _BOUND = re.compile(
     r"(?:\b(?:over|above|below|under|than|at least|at most|within|up to|by)|(?<![-=>])[<>≤≥]=?) ?$"
 )
@@ -73,13 +79,35 @@ def readings(line: str) -> list[Reading]:
     for sentence in _SENTENCE_END.split(plain(line)):
         words = words_in(sentence)
         last, current = current, [*_read(sentence, words, datasets)]
-        is_parallel = len(last) == len(current) and _CORRESPONDING.search(sentence)
-        for at, each in enumerate(current):
-            like = last[at].meaning._replace(dataset="") if is_parallel else Meaning()
-            found.append(each._replace(meaning=each.meaning.otherwise(like, earlier)))
+        for each in like_before(current, last, bool(_CORRESPONDING.search(sentence))):
+            found.append(each._replace(meaning=each.meaning.otherwise(earlier)))
         earlier = Meaning(meaning_of(words).dataset or earlier.dataset)
         datasets = values_of(words, "dataset") or datasets
     return found
+
+
+def like_before(
+    found: list[Reading], before: list[Reading], is_told: bool = False
+) -> list[Reading]:
+    """Several unlabelled numbers for one data set are what as many were for another, just before.
+
+    `is_told` if words such as "the corresponding figures" say so.
+    """
+    if len(found) != len(before):
+        return found
+    pairs = [(a.meaning, b.meaning) for a, b in zip(found, before, strict=True)]
+    is_parallel = len(found) > 1 and all(
+        b.quantity and not a.quantity and a.dataset not in ("", b.dataset) for a, b in pairs
+    )
+    if not is_told and not is_parallel:
+        return found
+    return [
+        each._replace(
+            meaning=own.otherwise(earlier._replace(dataset="")),
+            announced=each.announced or is_parallel,
+        )
+        for each, (own, earlier) in zip(found, pairs, strict=True)
+    ]
 
 
 def _mentions(text: str, words: list[Word]) -> tuple[list[_Mention], list[Word]]:
@@ -155,12 +183,14 @@ def _read(text: str, all_words: list[Word], shared: list[str]) -> Iterator[Readi
                 queued[kind] = values if is_shared else values[-1:]
             if queued.get(kind) and not getattr(own, kind):
                 own = own._replace(**{kind: queued[kind].pop(0)})
-        meaning = running = own.otherwise(running if bare else running._replace(quantity=""))
+        lead = text[max(0, mention.start - 60) : mention.start]
+        is_statistic = bool(_STATISTIC.search(lead))  # the label holds for the mean beside it
+        is_carried = bare or is_statistic or bool(running.quantity and _MEAN.search(lead))
+        meaning = running = own.otherwise(running if is_carried else running._replace(quantity=""))
         if len(mentions) == 1:  # "0.0263 is the error rate on iris"
             meaning = meaning.otherwise(meaning_of(after))
-        if mention.start >= validity_from and meaning.quantity != FALSE_P:
+        if is_statistic or (mention.start >= validity_from and meaning.quantity != FALSE_P):
             meaning = meaning._replace(quantity=OTHER)
-        lead = text[max(0, mention.start - 60) : mention.start]
         if _TRIAL.search(lead):  # on a few of the test samples
             meaning = meaning._replace(variant=CHANGED)
         announced = bare or bool(trailing.quantity or _LEADS_TO_NUMBER.search(lead))

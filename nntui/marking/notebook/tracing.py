@@ -146,6 +146,7 @@ class Tracer(Walker):
             )
             if method and has_self and "classmethod" not in function.decorators:
                 self._change(method.value, after, scope)
+            name = function.name or name  # it may have been passed under another
             if k := k_in_name(name, self.functions):
                 returned = returned.mapped(lambda each: each._replace(ks=each.ks or k))
             return returned.called(name)

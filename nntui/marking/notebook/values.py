@@ -34,11 +34,16 @@ WHOLE = frozenset(["whole"])  # a data set as it was loaded
 LONGEST_TEMPLATE, MOST_ORIGINS, MOST_PARTS = 2000, 20, 150
 _P_VALUES = re.compile(r"(?i)p_?val|conform")
 _ONLY_P_VALUES = re.compile(r"(?i)(?!.*(?:m(?:in|ax)|med|std|true)).*p_?val.*")
+_NUMBERED_MODEL = re.compile(r"(?i).*nn_?[12]")  # `knn2` is the second one, whatever its K
 _ANY_SCORE = re.compile(r"(?i)(?!.*acc).*score.*")  # an accuracy only if nothing else is known
 MOST_KS = 3  # more make a sweep
 _FIELD = re.compile(r"\{(\w*):?([^{}]*)\}|%(?:\((\w+)\))?([-+#\d.]*[sdifgreE])")
 UNKNOWN_LAYOUT = "?"
 LONG_NUMERAL = re.compile(r"\d{3}")  # in a layout, it could ask for any amount of memory
+
+
+class HiddenSeed(Doubt):
+    """The split has a seed, and the notebook does not show it."""
 
 
 class Origin(NamedTuple):
@@ -71,6 +76,7 @@ class Value(NamedTuple):
     neighbours: int = 0  # how far down the sorted training samples the code has looked
     layout: str = ""  # how it was rounded or formatted, as in `.4f`
     is_percent: bool = False  # it is a rate times 100
+    picked: str = ""  # the quantity that its length counts, as with a list of the wrong samples
     printed_by: int = 0  # the line of the call
     latest: tuple[object, "Value"] | None = None  # a key and its entry, where the rest are lost
 
@@ -110,6 +116,8 @@ class Value(NamedTuple):
             said = said._replace(quantity="")
         if said.quantity == OTHER and self.quantity:  # such as `n_wrong`, until it is divided
             said = said._replace(quantity=TOTALS.get(self.quantity, self.quantity))
+        if said.k and (self.ks or said.k == "2") and _NUMBERED_MODEL.fullmatch(name):
+            said = said._replace(k="")
         is_nearest = said.method == NEAREST and CONFORMAL not in self.methods
         names_method = is_nearest or (said.method and said.is_error)
         return self._replace(
@@ -145,7 +153,7 @@ class Value(NamedTuple):
 @lru_cache(maxsize=4096)
 def _told_by(name: str, _: Vocabulary) -> tuple[Meaning, bool]:
     """What a name says, and whether it speaks of p-values."""
-    said = named(name)
+    said = NOTHING if name == "f1" else named(name)  # the first f, as often as the F1 score
     return said, said.method == CONFORMAL or bool(_P_VALUES.search(name))
 
 
@@ -258,7 +266,7 @@ def split_from(options: dict[str, Value], place: str) -> Stated | Doubt:
     try:
         seed = SEED.parse(repr(given.get("random_state")))
     except ValueError:
-        return Doubt(f"the seed of the split in {place} is not a plain number")
+        return HiddenSeed(f"the seed of the split in {place} is not a plain number")
     sizes: dict[str, float] = {}
     for name in given.keys() & {"test_size", "train_size"}:
         if not isinstance(size := given[name], int | float):

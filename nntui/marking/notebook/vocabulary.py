@@ -44,6 +44,7 @@ _WORDS = (
     ("k", "", rf"(?:k|n neighbou?rs)(?: value)? ?(?:==?|:|is|of|equal to|-)? ?{_WHOLE}"),
     ("k", "", rf"(?:{_UNNUMBERED}{_COUNT} |{_COUNT}-?)(?:{_NEIGHBOURS})|k?nn ?{_WHOLE}"),
     ("k", "", r"(?:(?<=rate )|(?<=error )|(?<=accuracy ))(?:with|using) [135](?= ?[=:])"),
+    ("k", "", r"(?<=with )(?:one|three|five)(?=[.,;)]|$| and )"),
     ("k", "1", r"(?<!k-)(?:nn|nearest neighbou?r)(?= ?(?:/|,|&|and|vs\.?) ?[2-9][ -]?(?:nn|near))"),
     ("method", CONFORMAL, rf"{_CONFORMAL}|point predict\w*|forced"),
     ("method", NEAREST, r"k?-?nn|nearest[ -]?neighbou?rs?"),
@@ -185,7 +186,7 @@ class Vocabulary:
             (
                 "variant",
                 unscaled,
-                rf"(?:un|non-?|(?:no|not|without|before) (?:\w+ )?)(?:{_RESCALED})",
+                rf"(?:un|non-?|(?:no|not|without|before) (?:\w+ )?)(?:{_RESCALED})|raw",
             ),
             ("variant", scaled, _RESCALED),
             ("variant", CHANGED, distances),
