@@ -22,6 +22,7 @@ from nntui.text import counted, listing
 _IDENTIFIER = re.compile(r"(?:\D+[ _])?(\d+)")
 _GRADE = re.compile(r"\d+(?:[.,]\d+)?")
 _FEEDBACK = re.compile(r"(?i)feedback|[ck]omm?ent")
+_NAME = re.compile(r"(?i)na+m|nom")
 DOWNLOAD = "download it from the assignment's page, with Download grading worksheet"
 
 
@@ -94,8 +95,10 @@ def filled(sheet: Worksheet, grades: Sequence[Graded]) -> tuple[str, list[str]]:
     for at, row in enumerate(rows):
         if not at or not _number(row):
             continue
-        if len(owners[at]) != 1:
-            told["Several submissions fit" if owners[at] else "Did not submit"].append(row[0])
+        if not owners[at]:
+            told["Did not submit"].append(_with_name(row, sheet))
+        elif len(owners[at]) > 1:
+            told["Several submissions fit"].append(row[0])
         elif (graded := owners[at][0]).mark is None:
             told["Undecided, so left as they are"].append(row[0])
         elif _fill_grade(row, sheet, graded, graded.mark):
@@ -115,6 +118,12 @@ def filled(sheet: Worksheet, grades: Sequence[Graded]) -> tuple[str, list[str]]:
     remarks += ["It has no column for feedback; use --feedback-zip."] * (sheet.feedback is None)
     csv.writer(text := io.StringIO(), lineterminator="\n").writerows(rows)
     return text.getvalue(), remarks
+
+
+def _with_name(row: list[str], sheet: Worksheet) -> str:
+    """The name comes second, unless marking is blind."""
+    name = row[1].strip() if _NAME.search(sheet.rows[0][1]) else ""
+    return f"{row[0]} ({name})" if name else row[0]
 
 
 def _owners(sheet: Worksheet, grades: Sequence[Graded]) -> tuple[list[list[Graded]], list[str]]:

@@ -76,7 +76,7 @@ def test_only_grades_and_feedback_are_filled_in(nntui, form, grades):
     assert [row[:3] + row[4:8] for row in after] == [row[:3] + row[4:8] for row in before]
     assert (after[0], after[3:]) == (before[0], before[3:])
     assert after[2][8].startswith("Mark: 65 out of 100.<br>")
-    assert "Did not submit (1): Participant 104." in told
+    assert "Did not submit (1): Participant 104 (Di Absent)." in told
     assert "Undecided, so left as they are (1): Participant 103." in told
 
 
