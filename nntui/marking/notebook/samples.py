@@ -12,17 +12,25 @@ from nntui.marking.notebook.vocabulary import ERROR, ERROR_COUNT
 
 MOST_RESULTS = 24  # more numbers than this from one call, with no label, are data
 _LIST = re.compile(r"\[(?:[-\d.e]+, ){2,}[-\d.e]+\]")
+_OF_A_PLOT = re.compile(r"[ (\[]*(?:Text\(-?\d|<(?:matplotlib|Figure|Axes))")
 _WHOLE = re.compile(r"(?<![\w.])\d{1,4}(?:\.0?)?(?![\w.])")
 
 
 def without_samples(lines: list[Line], printed: list[Value]) -> list[Line]:
-    """A list of three or more numbers is passed over, unless the code tells its entries apart."""
+    """A list of three or more numbers is passed over, unless the code tells its entries apart.
+
+    So is what matplotlib returns.
+    """
     lengths = {length for value in printed[:MOST_PRINTS] for length in _lengths(value)}
 
     def shown(found: re.Match[str]) -> str:
         return found[0] if found[0].count(",") + 1 in lengths else "[…]"
 
-    return [line._replace(text=_LIST.sub(shown, line.text)) for line in lines]
+    return [
+        line._replace(text=_LIST.sub(shown, line.text))
+        for line in lines
+        if not _OF_A_PLOT.match(line.text)
+    ]
 
 
 def _lengths(value: Value) -> Iterator[int]:

@@ -30,6 +30,7 @@ FALSE_ONES = "np.mean([p_value(x, l) for x, t in zip(b, d) for l in c if l != t]
         ("iris avg false p 0.0120  secs 0.0123", IRIS_P),
         ("iris false p-values: min 0.0088 | median 0.0088 | mean 0.0120 | max 0.1683", IRIS_P),
         ("iris error 0.0263 +- 0.0259", IRIS),
+        ("iris error 0.0263\nText(0.5, 1.0, 'Iris error')", IRIS),
         ("iris error 0.000e+00", {"iris_error": 0}),
     ],
 )
