@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from nntui.datasets import Dataset
-from nntui.engine.splits import Split, split_rows
+from nntui.engine.splits import Split, part_sizes, split_rows
 from nntui.methods import conformal
 from nntui.methods.conformal.experiment import split_of
 from nntui.methods.conformal.settings import SETTINGS, ConformalSettings
@@ -100,7 +100,7 @@ class Stated(NamedTuple):
 
         `train_size` remains, as a count, only where some rows are in neither part.
         """
-        train, test = map(len, split_rows(rows, 0, self.test_size, train_size=self.train_size))
+        train, test = part_sizes(rows, self.train_size, self.test_size)
         meant = self.test_size or round(1 - (self.train_size or 0.75), 12)
         shares = (meant, *(round((test - 0.5) / rows, digits) for digits in range(2, 10)))
         share = next(each for each in shares if math.ceil(each * rows) == test)

@@ -34,7 +34,7 @@ def split_rows(
     require_count("count", count, 0)
     if seed is not None:
         require_count("seed", seed, 0)
-    n_train, n_test = _part_sizes(count, train_size, test_size)
+    n_train, n_test = part_sizes(count, train_size, test_size)
     random = np.random.RandomState(seed)
     if stratify is not None:
         return _stratified(encode_labels(stratify, count, None)[1], n_train, n_test, random)
@@ -42,7 +42,8 @@ def split_rows(
     return Split(shuffled[n_test : n_test + n_train], shuffled[:n_test])
 
 
-def _part_sizes(count: int, train_size: float | None, test_size: float | None) -> tuple[int, int]:
+def part_sizes(count: int, train_size: float | None, test_size: float | None) -> tuple[int, int]:
+    """How many rows are for training, and how many for testing."""
     if train_size is None and test_size is None:
         test_size = 0.25
     n_train = _rows("train_size", train_size, count, math.floor)
