@@ -29,10 +29,9 @@ def certainty(view: ConformalView) -> Panel:
 def ranking(view: ConformalView) -> Panel:
     """All n + 1 scores in order. ◎ comes after those that count towards its p-value."""
     chosen, labels = view.chosen, [*view.run.training.labels.tolist(), view.chosen.label]
-    scores = np.append(chosen.rescoring.after.score, chosen.score)
-    counted = np.append(chosen.rescoring.counted, True)
-    last = len(scores) - 1
-    order = sorted(range(len(scores)), key=lambda at: (not counted[at], at == last, scores[at]))
+    scores = np.append(chosen.among.scores.score, chosen.score)
+    counted, last = np.append(chosen.among.counted, True), len(labels) - 1
+    order = np.insert(chosen.among.in_order(), chosen.count, last).tolist()
     finite = scores[np.isfinite(scores)]
     low, high = finite.min(initial=0), finite.max(initial=0)
     lengths = np.clip((scores - low) / (high - low or 1), 0, 1)
