@@ -55,7 +55,7 @@ class Hypothesis:
             working = self.workings[number.dataset]
             rules: tuple[str, ...] = ERROR_RATE if number.k else FALSE_P
             if self._previous(number):
-                rules = (*rules, *CARRIED) if number.k else (*rules, "carried")
+                rules = (*rules, "carried", "carried_errors" if number.k else "carried_false_p")
             method = replace(working.setup.method, k=number.k or 1)
             shown = swapping(rules, working.dataset) & self.evidence.supported
             found = offered(rules, working.dataset, method) | {m for m in shown if m.suits(method)}
@@ -75,7 +75,7 @@ class Hypothesis:
             if key[1] and self._is_too_open(number, key[1], span):
                 span = span._replace(low=span.exact, high=span.exact)
             rules = program_with(key[1])
-            carried = rules.carried or rules.carried_errors
+            carried = rules.carried or rules.carried_errors or rules.carried_false_p
             if carried and (previous := self._previous(number)):
                 earlier = frozenset(each for each in key[1] if each.rule not in CARRIED)
                 span = carried(span, self.span(previous, earlier))

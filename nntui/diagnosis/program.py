@@ -117,6 +117,7 @@ class Program:
     # report: from a result and the previous data set's
     carried: Callable[[Span, Span], Span] | None = None
     carried_errors: Callable[[Span, Span], Span] | None = None  # for error rates only
+    carried_false_p: Callable[[Span, Span], Span] | None = None
 
     def taken_as_true(self, dataset: Dataset, truth: Ints) -> Bools:
         """Shape (m, classes): the p-values that it takes for those of the true labels."""
@@ -155,5 +156,5 @@ TABLE = (*RANK, "ranked_among")  # which takes a whole test set to show
 AVERAGE = ("true_columns", "average", "below_epsilon")
 FALSE_P = (*TABLE, *AVERAGE)
 VOTE = (*SPLIT, "voters")
-CARRIED = ("carried", "carried_errors")  # which take two data sets to show
+CARRIED = ("carried", "carried_errors", "carried_false_p")  # which take two data sets to show
 ERROR_RATE = (*VOTE, "returned", "answers", "reported", "times_counted", "tested")

@@ -82,6 +82,11 @@ def test_a_tiny_divisor_does_not_hide_that_a_sample_is_its_own_neighbour():
     assert causes(result)[0][1] == ["own_neighbour"] and "tiny number" in told(result)
 
 
+def test_the_false_p_values_alone_may_be_kept_from_the_first_data_set():
+    kept = four_numbers(1101, ["earlier_results_kept"])["ionosphere_false_p"]
+    assert "false p-values too" in told(marked(four_numbers(1101) | {"ionosphere_false_p": kept}))
+
+
 def test_a_mistake_may_touch_one_k():
     row = error_rates(1101)
     row["ionosphere_error_k3"] = error_rates(1101, ["negative_label_lost"])["ionosphere_error_k3"]

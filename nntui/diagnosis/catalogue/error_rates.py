@@ -127,5 +127,10 @@ FORMS = (
         most=1,
         needs_sign=True,
     ),
+    _KEPT.form(
+        None,
+        "averages in the previous data set's false p-values too",
+        swap={"carried_false_p": wrong.pooled},
+    ),
     _KEPT.form(lambda own, earlier: earlier, "reports the previous data set's result again"),
 )

@@ -31,8 +31,7 @@ SIGNS = {
     "last_feature_dropped": r",0?:(?:33|-2)\]|range\((?:0,)?33\)",
     "first_feature_dropped": r",1:(?:34|-1)\]|usecols=(?:\w+[.(])*a?range\(1,34\)",
     "own_neighbour": r"[=+,(](?:\d(?:\.0)?e-\d+|0?\.000+1)\b|[+,]eps|finfo",
-    "positions_shifted": r"(?s:(\w+)\.index\(min\(\1\).*(?:\1\.(?:pop|remove)\(|del\1\[))"
-    r"|(?s:argmin.*\b(\w+)=np\.delete\(\2,)",
+    "positions_shifted": r"\.(?:pop|remove)\(\w|^del\w+\[|\b(\w+)=np\.delete\(\1,",
     "integer_dtype": rf"(?:loadtxt|genfromtxt)\({_NOT_ONE_COLUMN}"
     rf"{_ARGUMENTS}*dtype=.?(?:p\.)?int",
     "label_in_features": r",0?:35\]|range\((?:0,)?35\)|train_test_split\((\w+),\1\[:,(?:-1|34)\]"
