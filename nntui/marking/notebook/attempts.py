@@ -12,7 +12,7 @@ from nntui.marking.notebook.values import Origin
 from nntui.marking.notebook.vocabulary import named
 
 _P_VALUES = r"\bp[ -]?val|conform|\bfalse[ -]?p|\bafp|\balphas\b|credib"
-_VOTE = r"vot(?:e|ing)|majority|most common|bincount|\bmode\(|\bcounter\(|argpartition|\.count\b"
+_VOTE = r"vot(?:e|ing)|majority|most common|bincount|\bmode\(|\bcounter\(|argpartition|\.count[(,)]"
 _NUMBER = re.compile(r"\d[.,]\d|\d ?%|\d ?(?:/|of) ?(?:the )?\d")
 _STUB = re.compile(r"(?m)^def .*:\s+(?:pass|\.\.\.|raise NotImplementedError.*) *$(?!\s+ \S)")
 _SPELT = {3: "three", 5: "five"}

@@ -39,7 +39,7 @@ def is_main(finding: Finding) -> bool:
 def main_results(number: Quantity, findings: list[Finding]) -> list[Finding]:
     """Another method's result, a further experiment's or a library's counts only if it is alone."""
     found = every = about(number, findings)
-    has_own = any(not each.meaning.is_library for each in findings)
+    has_own = any(each.in_output and not each.meaning.is_library for each in findings)
     has_false_p = any(each.meaning.quantity == FALSE_P for each in findings)
     # Each with whether what it sets aside is then no attempt at the number at all.
     asides: list[tuple[Callable[[Finding], bool], bool]] = [

@@ -9,6 +9,7 @@ from nntui.diagnosis.claims import Claim
 from nntui.marking.cells import Cell, Line
 from nntui.marking.notebook.digits import Digits
 from nntui.marking.notebook.literals import Literals
+from nntui.marking.notebook.own_method import is_measuring_used, measuring
 from nntui.marking.notebook.prints import unknowns, values_behind
 from nntui.marking.notebook.rows import RULE, read_lines
 from nntui.marking.notebook.samples import (
@@ -37,12 +38,10 @@ from nntui.marking.notebook.vocabulary import (
 _HEADING = re.compile(r" {0,3}(#{1,6})(.*)|<h([1-6])>(.*)|\*\*([^*]+)\*\*:? *$")
 _NUMBERING = re.compile(r"^([#* ]*)[1-9]\d?(?:\.\d\d?)+[.):]? (?=[A-Z])")
 _CODE = re.compile(r"\w[(\[]|^assert ")
+_LEADING_ZERO = re.compile(r"SyntaxError: (?:leading zeros|invalid token)")
 _CORRECTION = re.compile(
     r"(?i)\b(?:ignore|disregard) (?:the |that |cells? )*(?:above|previous)|"
     r"\b(?:corrected|fixed|proper|correct) version\b(?! (?:is )?above)|\bsecond attempt:"
-)
-_OWN_METHOD = re.compile(
-    r"(?i)\*\* ?(?:2|0?\.5)|sqrt|norm\(|dist|square|einsum|pow|argsort|argpartition|euclid|%run"
 )
 
 
@@ -85,7 +84,7 @@ class Reader:
         self.unshown: list[tuple[Meaning, str]] = []  # results that cells with no output would show
         code = [cell for cell in cells if cell.is_code and cell.code]
         self.is_cleared = bool(code) and not any(cell.lines for cell in code)
-        self.has_own_method = False  # whether any code looks like measuring distances
+        self._trees: list[tuple[Cell, ast.Module | None]] = []
         self._literals = Literals()
         self._digits = Digits([line for cell in code for line in cell.code])
         # The shares of the marks, as they stand in a pasted brief.
@@ -100,6 +99,11 @@ class Reader:
             else:
                 self._markdown(cell)
         self.tracer.read_uncalled()
+        self.measuring = measuring(code)
+        # Where a library gives the results, the student may have given their own method up.
+        self.has_own_method = bool(self.measuring) and (
+            not self.tracer.library_uses or is_measuring_used(self._trees)
+        )
 
     def place(self, cell: int) -> str:
         return f"{self._prefix}cell {cell}"
@@ -144,12 +148,14 @@ class Reader:
         self._introduction = Meaning(quantity=quantity, k=label.k, part=part)
 
     def _code(self, cell: Cell) -> None:
+        if any(map(_LEADING_ZERO.match, cell.errors)):  # a birthday such as 0607: none of it ran
+            return
         tree = parse(cell.code)
         printed, last = self.tracer.read(tree, cell.number) if tree else ([], Value())
         if tree is None:
             self.unparsed.append(cell)
         self._literals.read(tree or ast.Module([], []))
-        self.has_own_method |= any(_OWN_METHOD.search(line.split("#")[0]) for line in cell.code)
+        self._trees.append((cell, tree))
         if any(each.from_p_values for each in (*printed, last)):
             self.p_value_cells.add(cell.number)
         if not cell.lines:

@@ -9,7 +9,7 @@ from nntui.marking.submission import LIBRARY_ONLY, Flag, Submission
 from nntui.text import listing
 
 TYPED_ANSWERS, OUTPUTS_CLEARED = "typed_answers", "outputs_cleared"
-NO_RESULTS, UNPARSED_CELL = "no_results", "unparsed_cell"
+NO_RESULTS, UNPARSED_CELL, UNUSED_METHOD = "no_results", "unparsed_cell", "unused_method"
 
 
 def add_flags(submission: Submission, expected: Expected, readers: list[Reader]) -> None:
@@ -76,12 +76,15 @@ def _is_backed(claim: Claim, shown: list[Claim]) -> bool:
 def _library(submission: Submission, readers: list[Reader]) -> None:
     uses = [f"{n} in {place}" for each in readers for n, place in each.tracer.library_uses.items()]
     results = [each.meaning for reader in readers for each in reader.findings if each.in_output]
-    # The flag caps the mark, so any sign of the student's own method rules it out.
+    # The flag caps the mark, so any use of the student's own method rules it out.
     is_own = any(reader.has_own_method for reader in readers) or any(
         not each.is_library or each.quantity == FALSE_P for each in results
     )
     if uses and results and not is_own:
-        fact = f"Every result comes from a library's {listing(uses)}; no code finds neighbours."
+        fact = f"Every result comes from a library's {listing(uses)}, not the student's code."
         submission.flags.append(Flag(LIBRARY_ONLY, fact))
+        if places := [each.place(cell) for each in readers for cell in each.measuring]:
+            fact = f"The code in {listing(places, most=4)} measures distances, but gives no result."
+            submission.flags.append(Flag(UNUSED_METHOD, fact, withholds=True))
     else:
         submission.notes += [f"It uses a library's {use}, perhaps only to compare." for use in uses]

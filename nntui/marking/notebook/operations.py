@@ -30,6 +30,7 @@ from nntui.marking.notebook.vocabulary import (
     NEAREST,
     NUMBERED,
     OTHER,
+    RESULTS,
     TOTALS,
     named,
 )
@@ -199,9 +200,13 @@ def reassigned(old: Value, new: Value, condition: Value) -> Value:
         new = new._replace(constant=UNKNOWN)
     if old.quantity and old.quantity == new.quantity and old.meaning.k != new.meaning.k:
         new = new._replace(ks=frozenset([ANY_K]))  # the best of a sweep
-    if condition.neighbours > new.neighbours > 0:  # a vote, written with `if`
-        new = new._replace(neighbours=condition.neighbours)
-    return new
+    return voted(new, condition)
+
+
+def voted(label: Value, condition: Value) -> Value:
+    """In a vote that is written with `if`, the neighbours in the condition take part too."""
+    is_vote = condition.neighbours > label.neighbours > 0
+    return label._replace(neighbours=condition.neighbours) if is_vote else label
 
 
 def either(condition: Value, then: Value, otherwise: Value) -> Value:
@@ -257,7 +262,7 @@ def built_in(
         otherwise = otherwise._replace(methods=frozenset([CONFORMAL]))
     elif name in ("argmin", "argsort") and not otherwise.from_p_values:
         otherwise = otherwise._replace(methods=frozenset([NEAREST]))
-    if name in _STATISTICS and otherwise.quantity == FALSE_P:
+    if name in _STATISTICS and otherwise.quantity in RESULTS:
         return otherwise._replace(quantity=OTHER)
     if name in KEEPS_MEANING:
         return otherwise

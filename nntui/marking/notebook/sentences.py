@@ -27,7 +27,7 @@ _NUMBER = re.compile(
 _UNIT = re.compile(  # in "0.03 secs 0.4" it is the next number's label
     r" ?(?:[mµn]?s|secs?|seconds?|min\w*|cm|[km]b|it/s|x|times)\b(?! ?[:=]? ?\d*\.\d)|[a-z]| ?‰"
 )
-_STATISTIC = re.compile(r"\b(?:m(?:in|ax)|median|std|sd|s\.d|secs?|seconds)\.? ?[:=]? ?$")
+_STATISTIC = re.compile(r"\b(?:m(?:in|ax)|median|std|s\.?[de]|stderr|secs?|seconds)\.? ?[:=]? ?$")
 _MEAN = re.compile(r"[,;|] (?:mean|average|avg)\.? ?[:=]? ?$")
 _SHARE_OF_DATA = re.compile(r" (?:of the data|(?:for |as )?(?:train|test)\w*\b(?! (?:err|acc)))")
 _SAME_AGAIN = re.compile(r" ?(?:[=(≈~] ?)+(?:or |i\.e\. |about )?|,? (?:or|i\.e\.,?) (?:about )?")
@@ -56,7 +56,7 @@ _CORRESPONDING = re.compile(
     r"\b(?:they|these|those|the (?:two )?(?:figures|numbers|values|results)) (?:are|were) \d"
 )
 _TRIAL = re.compile(r"(?:\(|\b(?:on|for|of) (?:the |only |just )*)first \d+\b(?![.,]\d|.n[en])")
-_SENTENCE_END = re.compile(r"(?<!i\.e)(?<!approx)(?<!vs)(?<!no)(?<!avg)(?<!ave)[.!?] ")
+_SENTENCE_END = re.compile(r"(?<![is]\.e)(?<!s\.d)(?<!approx)(?<!vs)(?<!no)(?<!avg)(?<!ave)[.!?] ")
 
 
 class Reading(NamedTuple):

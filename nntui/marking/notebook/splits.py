@@ -42,6 +42,8 @@ class Splits:
     def main(self, results: list[Finding], origins: list[Origin]) -> Stated | Doubt:
         final = self.among({o for each in results if each.meaning.is_final for o in each.origins})
         splits = self.among({o for each in results for o in each.origins}) or self.among(origins)
+        if results and not splits:  # its cells may have been run again for another data set
+            splits = self.among(each._replace(datasets=frozenset()) for each in origins)
         if len(final) == 1:
             return final[0]
         stated = [each for each in splits if isinstance(each, Stated)]

@@ -6,7 +6,7 @@ from nntui.marking.notebook import containers, rewrites, tables
 from nntui.marking.notebook.containers import with_item
 from nntui.marking.notebook.expressions import Evaluator, Function, Scope
 from nntui.marking.notebook.false_labels import are_other_labels
-from nntui.marking.notebook.operations import gathered, is_text, negation, reassigned
+from nntui.marking.notebook.operations import gathered, is_text, negation, reassigned, voted
 from nntui.marking.notebook.values import UNKNOWN, Value, constant, joined, merged
 from nntui.marking.notebook.vocabulary import ACCURACY, ERROR
 
@@ -82,7 +82,7 @@ class Walker(Evaluator):
             case ast.ImportFrom(names=names):
                 self.aliases |= {each.asname: each.name for each in names if each.asname}
             case ast.Return(value) if value and self._calls:
-                returned = self._value(value, scope)
+                returned = voted(self._value(value, scope), self._condition)
                 self._calls[next(reversed(self._calls))].append(returned)
             case ast.For(target, iterable, body):
                 outer = self._condition

@@ -18,6 +18,8 @@ def doubt_tracing(
     submission: Submission, expected: Expected, findings: list[Finding], readers: list[Reader]
 ) -> None:
     unsplit = {each.claim.source for each in findings if each.avoids_split}
+    split_data = {each.datasets for reader in readers for each in reader.tracer.origins}
+    borrowing = {name for name in expected.datasets if all(e and name not in e for e in split_data)}
     by_place = {each.claim.source for each in findings if each.is_by_place}
     numbers, agrees, is_right = expected.numbers, expected.agrees, expected.is_right
     claims = {n: claim for n in numbers if isinstance(claim := submission.claims.get(n), Claim)}
@@ -72,7 +74,7 @@ def doubt_tracing(
     for number, claim in claims.items():
         if claim.source in by_place and claim.cell in mixed:
             submission.claims[number] = Doubt("no label says which number it is", (claim,))
-        elif claim.source in unsplit and not agrees(claim, number):
+        elif (claim.source in unsplit or number.dataset in borrowing) and not agrees(claim, number):
             submission.claims[number] = Doubt(
                 "it differs, but its split may be hand-made", (claim,)
             )

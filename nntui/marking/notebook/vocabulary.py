@@ -68,7 +68,11 @@ _WORDS = (
     ),
     ("veto", OTHER, rf"(?:{_STATISTIC})\.?(?: of(?: the)?)?(?= (?:{_FALSE}|a?fp|p[ -]?val))"),
     ("veto", OTHER, rf"false[ -]*p(?:[ -]?val\w*)? \(?(?:{_STATISTIC})(?=\)?:)"),
-    ("quantity", FALSE_P, r"(?:avg|average|mean)?false[ -]*p(?:[ -]?val\w*|s|v)?|afp\w*|fpv?"),
+    (
+        "quantity",
+        FALSE_P,
+        r"(?:(?:avg|average|mean) ?)?false[ -]*p(?:[ -]?val\w*|s|v)?|afp\w*|fpv?",
+    ),
     (
         "quantity",
         FALSE_P,

@@ -271,7 +271,7 @@ OWN = code("def nn(X, x): return np.linalg.norm(X - x, axis=1).argmin()")
     ("cells", "expected"),
     [
         ([LIBRARY], (["library_only"], 40)),
-        ([OWN, LIBRARY], ([], None)),
+        ([OWN, LIBRARY], (["library_only", "unused_method"], None)),
         ([ERROR_CELL, LIBRARY], ([], None)),
         ([code("print('iris error 0.0263')", "iris error 0.0263")], (["typed_answers"], None)),
         (

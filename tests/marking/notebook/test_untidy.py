@@ -31,6 +31,7 @@ FALSE_ONES = "np.mean([p_value(x, l) for x, t in zip(b, d) for l in c if l != t]
         ("iris false p-values: min 0.0088 | median 0.0088 | mean 0.0120 | max 0.1683", IRIS_P),
         ("iris error 0.0263 +- 0.0259", IRIS),
         ("iris error 0.0263\nText(0.5, 1.0, 'Iris error')", IRIS),
+        ("iris error 0.0263 (s.e. 0.026, n = 38)", IRIS),
         ("iris error 0.000e+00", {"iris_error": 0}),
     ],
 )
@@ -143,10 +144,50 @@ def test_a_loop_over_features_or_an_empty_function_attempts_nothing(source):
     assert flags(START, ERROR_CELL, code(source)) == ([], 65)
 
 
+def failed(source, error, message=""):
+    return code(source) | {"outputs": [{"output_type": "error", "ename": error, "evalue": message}]}
+
+
 def test_a_split_that_python_itself_refused_never_ran():
-    refused = code(SPLIT_IRIS.replace("2512", "0607"))
-    refused["outputs"] = [{"output_type": "error", "ename": "SyntaxError", "evalue": "zeros"}]
-    assert verdicts(refused, START, ERROR_CELL)["iris_error"] == "correct"
+    cells = failed(SPLIT_IRIS.replace("2512", "42 $"), "SyntaxError"), START, ERROR_CELL
+    assert (verdicts(*cells)["iris_error"], flags(*cells)) == ("correct", (["unparsed_cell"], None))
+
+
+def test_a_birthday_that_python_refused_for_its_leading_zero_withholds_nothing():
+    refused = failed(SPLIT_IRIS.replace("2512", "0607"), "SyntaxError", "leading zeros in decimal")
+    assert flags(refused, START, ERROR_CELL) == ([], 65)
+
+
+MINE = code("def far(u, v): return np.sqrt(u - v)\ndef mine(x): return far(a, x).argmin()")
+LIBRARY = code("print(KNeighborsClassifier(1).fit(a, c).score(b, d))", "0.9737")
+
+
+@pytest.mark.parametrize(
+    ("use", "verdict", "flagged"),
+    [
+        (code("# mine(b[0])"), "correct", ["library_only", "unused_method"]),
+        (failed("mine(b[0])", "KeyError"), "correct", ["library_only", "unused_method"]),
+        (code("guesses = [mine(x) for x in b]"), "unclear", []),
+    ],
+)
+def test_a_method_that_was_given_up_for_a_librarys(use, verdict, flagged):
+    cells = START, MINE, use, LIBRARY
+    assert (verdicts(*cells)["iris_error"], flags(*cells)[0]) == (verdict, flagged)
+
+
+def test_a_vote_that_returns_early_still_has_three_voters():
+    source = (
+        "def guess(x):\n  s = sorted(far(a, x))\n"
+        "  if s[1][1] == s[2][1]: return s[1][1]\n  else: return s[0][1]\n"
+        "print(np.mean(guess(b) != d))"
+    )
+    assert claimed(ERROR_CELL, code(source, "0.0526")) == ERRORS | IRIS_KS
+
+
+@pytest.mark.parametrize(("rate", "verdict"), [("0.0263", "correct"), ("0.1053", "unclear")])
+def test_cells_that_were_run_once_for_each_data_set_show_one_split(rate, verdict):
+    logged = code("print(log)", f"iris error {rate}\nionosphere error 0.1364")
+    assert verdicts(code(LOAD + SPLIT_ION), logged)["iris_error"] == verdict
 
 
 HIDDEN = code((LOAD + SPLIT_IRIS + SPLIT_ION).replace("2512", "BIRTHDAY"))
