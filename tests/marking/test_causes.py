@@ -110,6 +110,8 @@ def test_ties_that_allow_any_error_rate_explain_none():
         ("counter_not_reset", "if a != b:\n    n = n + 1", "n = 0\nif a != b:\n    n = n + 1"),
         ("nearest_skipped", "near = order[1 : k + 1]", "near = order[:k]"),
         ("positions_shifted", "i = np.argmin(d)\nd = np.delete(d, i)", "d[np.argmin(d)] = np.inf"),
+        ("strict_rank", "rank = sorted(a).index(a[-1])", "rank = sum(a <= a[-1])"),
+        ("strict_rank", "if s < scores[-1]:", "if s <= scores[-1]:"),
         ("kth_neighbour_only", "y[np.argsort(d)[2]]", "y[np.argsort(d)[:3]]"),
         ("largest_label_wins", "return max(votes)", "return max(votes, key=votes.get)"),
         ("farthest_neighbours", "np.argmax(distances)", "np.argmax(votes)"),

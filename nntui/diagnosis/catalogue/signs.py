@@ -13,7 +13,8 @@ _TO_INT = r"\.astype\(.?(?:p\.)?int"
 
 # The patterns see the code in lower case, without spaces.
 SIGNS = {
-    "strict_rank": rf"{_SCORE}[\w\[\]:-]*[<>](?!=)\w*{_SCORE}|side=.left",
+    "strict_rank": rf"{_SCORE}[\w\[\]:-]*[<>](?!=)\w*{_SCORE}|side=.left"
+    rf"|<(?:\w+\[-1\]|{_TEST_SCORE})|sorted\(\w+\)\.index\(",
     "a_over_0_is_0": r"if\w*(?:same|\bs|den)\w*==0(?:\.0)?:\n?(?:return|[\w\[\]]+=)0(?:\.0)?$"
     r"|/\w+if\w+(?:!=|>)0else0|posinf=0",
     "duplicates_skipped": r"(?:dist\w*|\bd\w?)(?:\[\w+\])?(?:>|!=)0(?![.\d])|array_equal"

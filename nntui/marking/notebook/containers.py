@@ -12,6 +12,7 @@ from nntui.marking.notebook.values import (
     constant,
     joined,
     merged,
+    only,
     sequence,
 )
 from nntui.marking.notebook.vocabulary import ERROR, FALSE_P
@@ -76,6 +77,14 @@ def _is_cell(owner: Value, index: Value) -> bool:
     return row is not None and has_item(owner.items[row], index.items[1])
 
 
+def as_size_of(data: Value, size: Value) -> Value:
+    """A size, or an index below it, may be left over from another data set by mistake."""
+    is_other = (
+        only(data.datasets) and data.origins and size.origins and size.datasets != data.datasets
+    )
+    return size._replace(datasets=data.datasets, origins=data.origins) if is_other else size
+
+
 def item_of(owner: Value, index: Value) -> Value:
     key = index.constant
     if (at := position(owner, index)) is not None:
@@ -92,7 +101,7 @@ def item_of(owner: Value, index: Value) -> Value:
         item = merged([owner])._replace(neighbours=key + 1)
     else:
         is_false_p = owner.from_p_values and index.quantity == ERROR  # as in `P[labels != y]`
-        item = merged([owner, index])._replace(
+        item = merged([owner, as_size_of(owner, index)])._replace(
             quantity=FALSE_P if is_false_p else owner.quantity,
             order=index.order or AS_ARRAY * _has_sorted_rows(owner),
             picked=index.quantity,

@@ -188,7 +188,7 @@ class Reader:
             if not RULE.fullmatch(line.text):
                 said = named(line.text)
                 is_label = not found and not re.search(r"\(\d+,|: *\d|\[", line.text)
-                if len(re.split(" {2,}", line.text.strip())) > 2:  # each column has its own
+                if len(re.split(" {2,}", line.text.rstrip())) > 2:  # each column has its own
                     said = said if said.quantity == OTHER else Meaning(said.dataset)
                 previous = said if is_label else Meaning()
                 if is_label and any(said):

@@ -7,7 +7,7 @@ from collections.abc import Container
 from typing import Any
 
 from nntui.marking.notebook.constants import folded
-from nntui.marking.notebook.containers import extended, rearranged, sliced
+from nntui.marking.notebook.containers import as_size_of, extended, rearranged, sliced
 from nntui.marking.notebook.tables import of_tables
 from nntui.marking.notebook.values import (
     ANY_K,
@@ -141,8 +141,7 @@ def operation(left: Value, op: ast.operator, right: Value) -> Value:
         quantity = ""  # a result less something else is no longer that result
     elif isinstance(op, ast.Div):
         quantity = _RATES.get(left.quantity, quantity)
-        if left.origins and right.origins:  # the size may be another data set's, by mistake
-            right = right._replace(datasets=left.datasets, origins=left.origins)
+        right = as_size_of(left, right)
     is_percent = left.is_percent and isinstance(op, ast.Div) and b is UNKNOWN  # 100 * errors / n
     return merged([left, right])._replace(quantity=quantity, is_percent=is_percent)
 

@@ -32,6 +32,7 @@ FALSE_ONES = "np.mean([p_value(x, l) for x, t in zip(b, d) for l in c if l != t]
         ("iris error 0.0263 +- 0.0259", IRIS),
         ("iris error 0.0263\nText(0.5, 1.0, 'Iris error')", IRIS),
         ("iris error 0.0263 (s.e. 0.026, n = 38)", IRIS),
+        ("            Manhattan  Euclidean\niris error     0.0526     0.0263", IRIS),
         ("iris error 0.000e+00", {"iris_error": 0}),
     ],
 )
@@ -77,8 +78,12 @@ def test_the_length_of_a_list_of_wrong_samples_counts_errors(wrong):
     assert claimed(code(source, "flowers: 0.25")) == {"iris_error": 0.25}
 
 
-def test_a_count_stays_its_data_sets_when_divided_by_the_others_size():
-    source = "print('error', sum(nn(e, g, f) != h) / len(d))"
+@pytest.mark.parametrize(
+    "rate",
+    ["sum(nn(e, g, f) != h) / len(d)", "np.mean([nn(e, g, f[i]) != h[i] for i in range(len(d))])"],
+)
+def test_a_rate_stays_its_data_sets_when_it_uses_the_others_size(rate):
+    source = f"print('error', {rate})"
     assert claimed(code(source, "error 0.3158")) == {"ionosphere_error": 0.3158}
 
 
