@@ -115,6 +115,8 @@ class Reader:
     def _enter(self, level: int, meaning: Meaning) -> None:
         is_title = not self._headings and level == 1  # it names the topic, not a result's method
         meaning = meaning._replace(method="") if is_title or meaning.method == BOTH else meaning
+        if is_title and meaning.variant:  # "Does scaling matter?" has the plain results below too
+            meaning = meaning._replace(variant="", part=EXTRA)
         self._headings = {at: each for at, each in self._headings.items() if at < level}
         self._headings[level] = meaning
 

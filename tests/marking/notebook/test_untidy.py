@@ -40,9 +40,12 @@ def test_what_stands_beside_a_result(printed, expected):
     assert claimed(code("f()", printed)) == expected
 
 
-def test_raw_features_are_the_assignments_whatever_the_title():
-    printed = code("f()", "iris error, standardised: 0.0526\niris error, raw: 0.0263")
-    assert claimed(markdown("# With a look at scaling"), printed) == IRIS
+@pytest.mark.parametrize(
+    ("heading", "label"), [("# Does scaling matter?", ""), ("## With a look at scaling", "raw")]
+)
+def test_plain_results_may_stand_under_the_name_of_an_experiment(heading, label):
+    printed = code("f()", f"iris error, standardised: 0.0526\niris error {label}: 0.0263")
+    assert claimed(markdown(heading), printed) == IRIS
 
 
 @pytest.mark.parametrize(
