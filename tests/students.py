@@ -41,6 +41,7 @@ BEFORE_THE_SPLIT = {
 WRITTEN_AS = {
     "first_feature_dropped": "X = raw[:, 1:34]",
     "positions_shifted": "at = far.index(min(far))\nfar.pop(at)",
+    "labels_averaged": "guess = round(np.mean(near))",
     "rank_reversed": "p = np.mean(scores >= scores[-1])",
     "last_feature_not_measured": "for i in range(len(a) - 1):\n    total += (a[i] - b[i]) ** 2",
     "first_feature_not_measured": "for i in range(1, len(a)):\n    total += (a[i] - b[i]) ** 2",
@@ -101,6 +102,8 @@ class Student:
         voters = (self.y if "unsplit_labels" in made else self.y_train)[::step][chosen]
         if "largest_label_wins" in made:
             return voters.max(axis=1)
+        if "labels_averaged" in made and k > 1:
+            return np.array([round(sum(row) / k) for row in voters.tolist()])
         if "negative_label_lost" in made:
             votes = np.zeros((len(voters), 3))
             for labels in voters.T:

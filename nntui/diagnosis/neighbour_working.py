@@ -84,19 +84,20 @@ class NeighbourWorking:
         return Parts(data, split, train, test, labels, true, test.distances_to(train))
 
     def _possible(self, stack: Stack, k: int) -> Bools:
-        """(m, classes): the labels that can win."""
+        """(m, classes + 1): the labels that can win, and last, anything else."""
         if (key := (k, stack & swapping(program.VOTE, self.dataset))) not in self.known:
             parts = self.parts(stack)
             require_enough(k, len(parts.labels))
             unsplit = parts.dataset.labels[: len(parts.labels)]
-            voters = program_with(stack).voters(Voters(parts.distances, parts.labels, k, unsplit))
+            usual = Voters(parts.distances, parts.labels, k, unsplit, self.dataset.classes)
+            voters = program_with(stack).voters(usual)
             self.known[key] = possible_predictions(
-                voters.distances, voters.labels, len(self.classes), voters.k
+                voters.distances, voters.labels, len(self.classes) + 1, voters.k
             )
         return np.asarray(self.known[key])
 
     def _returned(self, stack: Stack) -> Ints:
-        return np.asarray(program_with(stack).returned or self.classes)
+        return np.array([*(program_with(stack).returned or self.classes), -1])
 
     def predictable(self, stack: Stack, k: int) -> Bools:
         """(m, classes + 1): the labels that it may predict, and last, anything else."""

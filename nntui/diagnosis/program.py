@@ -50,6 +50,7 @@ class Voters(NamedTuple):
     labels: Ints
     k: int
     unsplit: Ints  # the first n labels of the whole data set
+    classes: tuple[str, ...]  # as they are written. A label past the last is no class at all.
 
 
 class Average(NamedTuple):

@@ -112,6 +112,7 @@ def test_ties_that_allow_any_error_rate_explain_none():
         ("positions_shifted", "i = np.argmin(d)\nd = np.delete(d, i)", "d[np.argmin(d)] = np.inf"),
         ("strict_rank", "rank = sorted(a).index(a[-1])", "rank = sum(a <= a[-1])"),
         ("strict_rank", "if s < scores[-1]:", "if s <= scores[-1]:"),
+        ("labels_averaged", "near.mean(axis=1).astype(int)", "round(np.mean(guess != y), 4)"),
         ("kth_neighbour_only", "y[np.argsort(d)[2]]", "y[np.argsort(d)[:3]]"),
         ("largest_label_wins", "return max(votes)", "return max(votes, key=votes.get)"),
         ("farthest_neighbours", "np.argmax(distances)", "np.argmax(votes)"),

@@ -1,5 +1,7 @@
 """Mistakes in choosing the neighbours, in their vote and in counting the errors."""
 
+from functools import partial
+
 import numpy as np
 
 from nntui.diagnosis.catalogue import wrong_rules as wrong
@@ -55,6 +57,12 @@ MISTAKES = (
         "Take the maximum of the counts, not of the labels: max(votes, key=votes.get).",
         {"voters": wrong.largest_label}, most=1, needs_vote=True,
     ),
+    _MEAN := Mistake(
+        "labels_averaged", 0, "k-neighbours",
+        "rounds the mean of the neighbours' labels, in place of a vote",
+        "Labels are names, not amounts: −1, +1 and +1 round to 0. Predict the commonest label.",
+        {"voters": partial(wrong.mean_label, np.round)}, most=1, needs_vote=True, needs_sign=True,
+    ),
     Mistake(
         "farthest_neighbours", 0, "k-neighbours",
         "takes the farthest training samples for the nearest",
@@ -100,6 +108,10 @@ MISTAKES = (
 )  # fmt: skip
 
 FORMS = (
+    _MEAN.form(
+        partial(wrong.mean_label, np.trunc),
+        "cuts the mean of the neighbours' labels to a whole number, in place of a vote",
+    ),
     _NEGATIVE.form((1, 1), "drops the labels' signs to count the votes, so it always predicts +1"),
     _DIVIDED.form(
         lambda split: len(split.train) + len(split.test),

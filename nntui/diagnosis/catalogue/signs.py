@@ -60,6 +60,8 @@ SIGNS = {
     "nearest_skipped": r"\[1:(?:\w+\+1|1\+\w+|[24])\]|sort.*\)\[1\]|range\(1,\w*k\w*\+1\)",
     "kth_neighbour_only": r"\[(?:\w+,|:,)?(?:k|n_?neighbou?rs)-1\]|sort.*\[(?::,)?2\]",
     "largest_label_wins": r"(?:return|=|append\()(?:np\.)?max\(\w*(?:vote|lab|count|neigh)\w*\)",
+    "labels_averaged": rf"\b(?:round|r?int)\((?:[^(),]|\([^()]*\))*mean\({_ARGUMENTS}*\)\)"
+    rf"|mean\({_ARGUMENTS}*\)(?:{_TO_INT}|\.round\(\))|\b(?:round|int)\(sum\(\w+\)/",
     "farthest_neighbours": r"argmax\(\w*dist|dist\w*\.argmax|max\(dist\w*\)"
     r"|sort.*dist.*\[(?:-\w+:|::-1)\]|dist.*reverse=true",
     "negative_label_lost": r"bincount\((?:np\.)?abs"

@@ -1,5 +1,6 @@
 """The wrong rules that mistakes swap into a `Program`."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -18,11 +19,14 @@ def with_features(data: Dataset, features: Floats) -> Dataset:
     return replace(data, features=features)
 
 
-def with_label(data: Dataset) -> Dataset:
+def as_numbers(classes: tuple[str, ...]) -> Floats:
     """Labels that are words are taken to have been numbered."""
-    values = [to_float(each) for each in data.classes]
-    column = data.labels if None in values else np.array(values)[data.labels]
-    return with_features(data, np.c_[data.features, column])
+    values = [to_float(each) for each in classes]
+    return np.array(range(len(values)) if None in values else values, dtype=float)
+
+
+def with_label(data: Dataset) -> Dataset:
+    return with_features(data, np.c_[data.features, as_numbers(data.classes)[data.labels]])
 
 
 def without_first_row(data: Dataset) -> Dataset:
@@ -138,6 +142,14 @@ def largest_label(voters: Voters) -> Voters:
     nearest = np.argpartition(voters.distances, voters.k - 1)[:, : voters.k]
     winners = voters.labels[nearest].max(axis=1, keepdims=True)
     return voters._replace(distances=np.where(voters.labels == winners, 0.0, np.inf), k=1)
+
+
+def mean_label(made_whole: Callable[[Floats], Floats], voters: Voters) -> Voters:
+    nearest = np.argpartition(voters.distances, voters.k - 1)[:, : voters.k]
+    values = as_numbers(voters.classes)
+    is_winner = made_whole(values[voters.labels[nearest]].mean(axis=1, keepdims=True)) == values
+    distances = np.where(np.c_[is_winner, ~is_winner.any(axis=1)], 0.0, np.inf)
+    return voters._replace(distances=distances, labels=np.arange(len(values) + 1), k=1)
 
 
 def farthest(voters: Voters) -> Voters:
