@@ -41,12 +41,15 @@ def main_results(number: Quantity, findings: list[Finding]) -> list[Finding]:
     found = every = about(number, findings)
     has_own = any(each.in_output and not each.meaning.is_library for each in findings)
     has_false_p = any(each.meaning.quantity == FALSE_P for each in findings)
+    usual_k = str(number.usual_k)
+    has_usual_k = any(each.meaning.k == usual_k for each in found)
     # Each with whether what it sets aside is then no attempt at the number at all.
     asides: list[tuple[Callable[[Finding], bool], bool]] = [
         (lambda each: each.is_training_error, False),
         (lambda each: each.meaning.is_variant, is_further_k(number)),
         (_is_conformal_error, is_further_k(number) and has_false_p),
         (lambda each: each.meaning.is_library, is_further_k(number) and has_own),
+        (lambda each: has_usual_k and each.meaning.k not in ("", usual_k), False),  # in the score
         (lambda each: each.meaning.part == EXTRA, False),
     ]
     for is_aside, is_no_attempt in asides:

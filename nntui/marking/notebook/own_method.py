@@ -6,7 +6,8 @@ import re
 from nntui.marking.cells import Cell
 
 _MEASURES = re.compile(
-    r"(?i)\*\* ?(?:2|0?\.5)|sqrt|norm\(|dist|square|einsum|pow|argsort|argpartition|euclid|%run"
+    r"(?i)\*\* ?(?:2|0?\.5|\(1 ?/)|sqrt|norm\(|dist|square|einsum|pow|argsort|argpartition|euclid"
+    r"|%run"
 )
 
 

@@ -27,7 +27,9 @@ _NUMBER = re.compile(
 _UNIT = re.compile(  # in "0.03 secs 0.4" it is the next number's label
     r" ?(?:[mµn]?s|secs?|seconds?|min\w*|cm|[km]b|it/s|x|times)\b(?! ?[:=]? ?\d*\.\d)|[a-z]| ?‰"
 )
-_STATISTIC = re.compile(r"\b(?:m(?:in|ax)|median|std|s\.?[de]|stderr|secs?|seconds)\.? ?[:=]? ?$")
+_STATISTIC = re.compile(
+    r"\b(?:m(?:in|ax)|median|std|s\.?[de]|stderr|secs?|seconds|coverage(?: at \d+%)?)\.? ?[:=]? ?$"
+)
 _MEAN = re.compile(r"[,;|] (?:mean|average|avg)\.? ?[:=]? ?$")
 _SHARE_OF_DATA = re.compile(r" (?:of the data|(?:for |as )?(?:train|test)\w*\b(?! (?:err|acc)))")
 _SAME_AGAIN = re.compile(r" ?(?:[=(≈~] ?)+(?:or |i\.e\. |about )?|,? (?:or|i\.e\.,?) (?:about )?")

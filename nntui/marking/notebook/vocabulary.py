@@ -43,7 +43,7 @@ _WORDS = (
     ),
     ("k", "", rf"(?:k|n neighbou?rs)(?: value)? ?(?:==?|:|is|of|equal to|-)? ?{_WHOLE}"),
     ("k", "", rf"(?:{_UNNUMBERED}{_COUNT} |{_COUNT}-?)(?:{_NEIGHBOURS})|k?nn ?{_WHOLE}"),
-    ("k", "", r"(?:(?<=rate )|(?<=error )|(?<=accuracy ))(?:with|using) [135](?= ?[=:])"),
+    ("k", "", r"(?:(?<=rate )|(?<=error )|(?<=accuracy ))(?:with|using) [135](?= ?[=:]| \d)"),
     ("k", "", r"(?<=with )(?:one|three|five)(?=[.,;)]|$| and )"),
     ("k", "1", r"(?<!k-)(?:nn|nearest neighbou?r)(?= ?(?:/|,|&|and|vs\.?) ?[2-9][ -]?(?:nn|near))"),
     ("method", CONFORMAL, rf"{_CONFORMAL}|point predict\w*|forced"),

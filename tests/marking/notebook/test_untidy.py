@@ -33,6 +33,9 @@ FALSE_ONES = "np.mean([p_value(x, l) for x, t in zip(b, d) for l in c if l != t]
         ("iris error 0.0263\nText(0.5, 1.0, 'Iris error')", IRIS),
         ("iris error 0.0263 (s.e. 0.026, n = 38)", IRIS),
         ("            Manhattan  Euclidean\niris error     0.0526     0.0263", IRIS),
+        ("iris 76 false p-values, coverage at 90%: 0.8684\niris false p 0.0120", IRIS_P),
+        ("iris false p, k=1: 0.0120\niris false p, k=3: 0.0090", IRIS_P),
+        ("iris accuracy 97.37 %\niris accuracy with 3 94.74 %", IRIS_KS),
         ("iris error 0.000e+00", {"iris_error": 0}),
     ],
 )
