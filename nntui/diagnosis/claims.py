@@ -23,11 +23,14 @@ class Claim(NamedTuple):
     cell: tuple[str, int] | None = None  # the notebook's file name, and the cell's number
     is_typed: bool = False  # into a notebook, with no computed output behind it
 
+    def slack(self, whole: int) -> tuple[float, float]:
+        """How far below and above it a share of `whole` may lie, and be written like this."""
+        may_be_cut = 2 * self.unit * whole < 1  # too fine to be a neighbour's digits even so
+        return self.unit / 2, self.unit * (1 - 1e-6) if may_be_cut else self.unit / 2
+
     def numerators(self, whole: int) -> range:
         """The numerators over `whole` that would be written like this."""
-        below = above = self.unit / 2
-        if 2 * self.unit * whole < 1:  # too fine to be a neighbour's digits, even if cut short
-            above = self.unit * (1 - 1e-6)
+        below, above = self.slack(whole)
         first = math.ceil((self.value - below - NOISE) * whole)
         return range(max(first, 0), math.floor((self.value + above + NOISE) * whole) + 1)
 

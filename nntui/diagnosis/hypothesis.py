@@ -150,7 +150,7 @@ class Hypothesis:
         def share_hit(number: Quantity, span: Span) -> float:
             claim = self.claims[number]
             finest = span.whole if number.k else max(span.whole, self.span(number).whole)
-            width = max(0 if claim.equals(span) else claim.unit, 1 / finest)
+            width = max(0 if claim.equals(span) else sum(claim.slack(span.whole)), 1 / finest)
             if number.k and not claim.numerators(self.span(number).whole):
                 width = claim.unit or width  # no count of errors gives it, so any digits could come
             if claim.unit < UNROUNDED and not claim.numerators(span.whole):
