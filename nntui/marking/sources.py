@@ -1,12 +1,13 @@
 """Whose files are whose, in the paths that a marker names: tables, notebooks, folders and zips."""
 
+import os
 import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -61,6 +62,13 @@ class Sources:
             raise InputError(f"one submission is needed, and Moodle has named {len(named)} here")
         self.pending.append(lambda: [self._version(paths[0].stem, paths[0], files)])
 
+    def read(self, pending: Pending) -> tuple[list[Version], list[HandedIn]]:
+        """With the files that turn out to be nobody's. Another process may do the reading."""
+        known = len(self.passed_over)
+        versions, found = pending(), self.passed_over[known:]
+        del self.passed_over[known:]
+        return versions, found
+
     def _add_table(self, path: Path) -> None:
         rows, passed_over = read_sheet(path, self._assignment)
         self.passed_over += passed_over
@@ -75,8 +83,9 @@ class Sources:
             if path.is_dir():
                 files = [on_disk(each, path) for each in _files_in(path)]
             elif path.suffix.lower() == ".zip":
-                archive = self._opened.enter_context(zipfile.ZipFile(path))
-                files = list(in_zip(lambda: archive))
+                # Processes that shared one open file would move each other's place in it.
+                archive = cache(lambda _: self._opened.enter_context(zipfile.ZipFile(path)))
+                files = list(in_zip(lambda: archive(os.getpid())))
             else:
                 path.stat()
                 root, files = path.parent, [on_disk(path, path.parent)]

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nntui.assignment.scheme import Assignment
-from nntui.marking.all_cores import mark_all
+from nntui.marking.all_cores import on_all_cores
 from nntui.marking.resubmissions import one_each, seeds
 from nntui.marking.similarity import near_identical
 from nntui.marking.sources import Sources, is_table
 from nntui.marking.submission import Flag, HandedIn, Submission
-from nntui.marking.verdicts import Marked
-from nntui.progress import portion, tracked
+from nntui.marking.verdicts import Marked, mark
+from nntui.progress import portion
 from nntui.runs import BIRTHDAYS
 from nntui.text import listing
 
@@ -25,7 +25,7 @@ class WholeClass(NamedTuple):
 def whole_class(
     paths: Sequence[Path], assignment: Assignment, one_student: bool = False
 ) -> WholeClass:
-    with ExitStack() as opened, portion(0, 0.4):
+    with ExitStack() as opened, portion(0, 0.6):
         sources = Sources(assignment, opened)
         distinct = list({path.absolute(): path for path in paths}.values())
         if one_student and not any(map(is_table, distinct)):
@@ -33,13 +33,14 @@ def whole_class(
         else:
             for path in distinct:
                 sources.add(path)
-        versions = tracked(lambda read: read(), sources.pending)
-    submissions = one_each([each for group in versions for each in group])
+        read = on_all_cores(sources.read, sources.pending, [assignment])
+    submissions = one_each([each for versions, _ in read for each in versions])
+    passed_over = sources.passed_over + [each for _, files in read for each in files]
     _flag_near_identical(submissions)
     for submission in submissions:
         flag_seed(submission)
-    with portion(0.4, 1):
-        return WholeClass(mark_all(submissions), sources.passed_over)
+    with portion(0.6, 1):
+        return WholeClass(on_all_cores(mark, submissions, [assignment, *submissions]), passed_over)
 
 
 def flag_seed(submission: Submission) -> None:

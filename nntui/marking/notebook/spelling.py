@@ -1,6 +1,7 @@
 """The many ways of writing one thing, brought to a form in which words can be looked up."""
 
 import re
+from functools import lru_cache
 
 WRONG = r"err(?:or)?s?|errorrate|mis-?classif\w*|incorrect\w*|wrong\w*|mistakes?"
 # "1 wrong out of 38", and "misclassified 1 of the 38"
@@ -12,10 +13,12 @@ _LEADER = re.compile(r" ?\.{3,}(?= ?\d)|(?: \.{1,2}){1,40}(?= +\d)|\.\.(?= +\d)"
 UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af"  # Thai and East Asian scripts
 
 
+@lru_cache(maxsize=4096)  # a line is looked at for its numbers, and then as a label
 def plain(text: str) -> str:
     """Lower case, with the words of names apart and without Markdown's or LaTeX's marks."""
     text = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[a-z][A-Z])(?=[A-Z][a-z])", " ", text).lower()
-    text = re.sub(r"\\frac\{(\d+)\}\{(\d+)\}", r"\1/\2", text)
+    if "\\" in text:
+        text = re.sub(r"\\frac\{(\d+)\}\{(\d+)\}", r"\1/\2", text)
     text = re.sub(r"_\{(?:\\(?:text|math)\w*\{)?([a-z ]+)\}+", r" \1", text)  # p_{false}
     text = _LEADER.sub(":", text.replace(r"\approx", "≈"))
     if not text.isascii():  # some scripts put no spaces around a number

@@ -169,6 +169,8 @@ class Meaning(NamedTuple):
         return self.variant == CHANGED or (self.variant == VALIDITY and self.quantity != FALSE_P)
 
     def otherwise(self, *fallbacks: "Meaning") -> "Meaning":
+        if not any(map(any, fallbacks)):
+            return self
         known = zip(self, *fallbacks, strict=True)
         return Meaning(*(next(filter(None, values), "") for values in known))
 
@@ -244,9 +246,9 @@ def meaning_of(words: list[Word]) -> Meaning:
     """What the words say without contradicting each other."""
     if not words:
         return NOTHING
-    said = (values_of(words, kind) for kind in Meaning._fields)
-    meaning = Meaning(*(values[0] if len(values) == 1 else "" for values in said))
     kinds = {word.kind for word in words}
+    said = {kind: values_of(words, kind) for kind in kinds.intersection(Meaning._fields)}
+    meaning = Meaning(**{kind: values[0] for kind, values in said.items() if len(values) == 1})
     methods = values_of(words, "method")
     if CONFORMAL in methods:  # "the 1-NN conformal predictor"
         meaning = meaning._replace(method=CONFORMAL)
@@ -267,6 +269,6 @@ def named(name: str) -> Meaning:
     return _named(name[:300], IN_USE.get())
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=32_768)
 def _named(name: str, _: Vocabulary) -> Meaning:
     return meaning_of(words_in(plain(name)))
