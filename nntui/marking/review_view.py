@@ -84,7 +84,9 @@ def _numbers(graded: Graded, stop: Stop, width: int) -> Grid:
 
     def row(number: Quantity) -> list[Text]:
         verdict, claim, expected, *_ = graded.marked.numbers[number]
-        given = shortened(printable(claim.text), max(width - 50, 10)) if claim else verdict
+        # In full, the word would leave no room for the digits.
+        text = claim.text.replace("accuracy", "acc") if claim else verdict
+        given = shortened(printable(text), max(width - 50, 10))
         title = number.title if roomy else number.column.replace("_", " ")
         chosen = number == stop.number
         by_marker = graded.decisions.get(Key("number", number.column))

@@ -61,6 +61,13 @@ async def test_golden(name, keys, size, marks, path, request, monkeypatch):
         await assert_golden(user, name, size, request)
 
 
+async def test_an_accuracy_keeps_its_digits_in_a_narrow_column(marks, path):
+    submission = marks[0].submission
+    claims = dict.fromkeys([*submission.claims][:1], parse_claim("0.9737").complement())
+    async with reviewing([mark(replace(submission, claims=claims))], path) as user:
+        assert "acc 0.9737" in user.sees
+
+
 async def test_the_notebook_can_be_opened_at_the_split(marks, path):
     async with reviewing(marks, path) as user:
         assert "random_state" not in user.sees
