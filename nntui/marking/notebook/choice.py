@@ -49,7 +49,8 @@ def main_results(number: Quantity, findings: list[Finding]) -> list[Finding]:
         (lambda each: each.meaning.is_variant, is_further_k(number)),
         (_is_conformal_error, is_further_k(number) and has_false_p),
         (lambda each: each.meaning.is_library, is_further_k(number) and has_own),
-        (lambda each: has_usual_k and each.meaning.k not in ("", usual_k), False),  # in the score
+        # A false p-value whose scores use another number of neighbours.
+        (lambda each: has_usual_k and each.meaning.k not in ("", usual_k), False),
         (lambda each: each.meaning.part == EXTRA, False),
     ]
     for is_aside, is_no_attempt in asides:

@@ -150,9 +150,9 @@ class Reader:
         self._introduction = Meaning(quantity=quantity, k=label.k, part=part)
 
     def _code(self, cell: Cell) -> None:
-        if any(map(_LEADING_ZERO.match, cell.errors)):  # a birthday such as 0607: none of it ran
-            return
         tree = parse(cell.code)
+        if tree is None and any(map(_LEADING_ZERO.match, cell.errors)):
+            return  # Python refused a birthday such as 0607 too, so none of it ran
         printed, last = self.tracer.read(tree, cell.number) if tree else ([], Value())
         if tree is None:
             self.unparsed.append(cell)

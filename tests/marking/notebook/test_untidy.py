@@ -167,6 +167,8 @@ def test_a_split_that_python_itself_refused_never_ran():
 def test_a_birthday_that_python_refused_for_its_leading_zero_withholds_nothing():
     refused = failed(SPLIT_IRIS.replace("2512", "0607"), "SyntaxError", "leading zeros in decimal")
     assert flags(refused, START, ERROR_CELL) == ([], 65)
+    mended = refused | {"source": START["source"]}  # and saved with its old output
+    assert flags(mended, ERROR_CELL) == ([], 65)
 
 
 MINE = code("def far(u, v): return np.sqrt(u - v)\ndef mine(x): return far(a, x).argmin()")
