@@ -55,6 +55,12 @@ class Setup(NamedTuple):
             len(dataset), self.seed, self.test_size, strata, train_size=self.train_size
         )
 
+    def sizes(self, dataset: Dataset) -> tuple[int, int]:
+        """Of the training set and the test set. Known even where stratifying would fail."""
+        if dataset.split:
+            return len(dataset.split.train), len(dataset.split.test)
+        return part_sizes(len(dataset), self.train_size, self.test_size)
+
     def request(self, dataset: Dataset) -> Request:
         return Request(conformal.METHOD, (dataset,), self.settings)
 

@@ -29,8 +29,9 @@ class Expected:
 
     def sizes(self, dataset: str) -> tuple[int, int]:
         """Of the test set and the training set."""
-        rows = self._workings[dataset].parts(NO_MISTAKES).split
-        return len(rows.test), len(rows.train)
+        working = self._workings[dataset]
+        train, test = working.setup.sizes(working.dataset)
+        return test, train
 
     def is_count(self, claim: Claim, dataset: str) -> bool:
         """Whether it is a whole count of the test samples, as every error rate is."""

@@ -155,6 +155,13 @@ def test_a_loop_over_features_or_an_empty_function_attempts_nothing(source):
     assert flags(START, ERROR_CELL, code(source)) == ([], 65)
 
 
+def test_a_count_on_a_split_that_cannot_be_made_stops_only_its_student():
+    split = code(LOAD + SPLIT_IRIS.replace("2512", "2512, test_size=2, stratify=iris.target"))
+    counted = code("print(sum(nn(a, c, b) != d))", "1")
+    marked = mark(read(split, counted, markdown("The iris error rate is 0.50.")))
+    assert "cannot each hold" in marked.submission.problem and marked.suggested_mark is None
+
+
 def failed(source, error, message=""):
     return code(source) | {"outputs": [{"output_type": "error", "ename": error, "evalue": message}]}
 
