@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nntui.engine.arrays import Bools, Floats, Ints
+from nntui.engine.conformal.predictions import true_cells
 from nntui.engine.neighbours import Neighbours
 from nntui.engine.ties import TOLERANCE
 
@@ -45,7 +46,7 @@ def possible_predictions(
 ) -> Bools:
     """(m, classes): the labels that win under some choice among tied neighbours and tied votes."""
     last = (distances.min(axis=1) if k == 1 else np.partition(distances, k - 1)[:, k - 1])[:, None]
-    members = (labels[:, None] == np.arange(n_classes)).astype(np.float32)
+    members = true_cells(labels, n_classes).astype(np.float32)
     within_reach = (distances <= last * (1 + tie)) @ members
     if k == 1:
         return np.asarray(within_reach > 0)

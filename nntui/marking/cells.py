@@ -33,6 +33,9 @@ class Cell(NamedTuple):
     never_run: bool = False  # or its output was cleared: a notebook does not say which
     errors: tuple[str, ...] = ()  # the lines of its traceback, which are never results
 
+    def uncommented(self) -> list[str]:
+        return [line.split("#")[0] for line in self.code]
+
 
 def read_notebook(content: bytes, datasets: Iterable[str] = ()) -> list[Cell]:
     """Of the middle of a long output, the lines that name a result or one of `datasets` stay."""

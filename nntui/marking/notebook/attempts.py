@@ -62,7 +62,7 @@ def _texts(reader: Reader) -> Iterator[tuple[int, str]]:
     for cell in reader.cells:
         if cell.errors and not cell.lines:  # it stopped before it showed anything
             continue
-        code = [line.split("#")[0] for line in cell.code if not re.match(r"import|from", line)]
+        code = [line for line in cell.uncommented() if not re.match(r"import|from", line)]
         code = _STUB.sub("", "\n".join(code)).splitlines()
         lines = [line.text for line in cell.lines]
         has_number = any(_NUMBER.search(line) for line in lines if not line.startswith("#"))

@@ -8,7 +8,6 @@ from functools import cached_property
 from nntui.assignment.quantities import Quantity
 from nntui.assignment.setups import Stated
 from nntui.diagnosis.claims import Claim
-from nntui.diagnosis.program import Span
 from nntui.marking.notebook.attempts import sign_of
 from nntui.marking.notebook.choice import (
     MOST_COMPARED,
@@ -147,7 +146,7 @@ class _Candidates:
         ranks = self._expected.sizes(self._dataset)[1] + 1
         for each in sorted(found, key=lambda each: not each.in_output):
             is_one_p_value = each.claim.numerators(ranks)
-            if self._shows(each, number, span) and not is_one_p_value and not _is_luck(each.claim):
+            if self._shows(each, number) and not is_one_p_value and not _is_luck(each.claim):
                 return each.claim
         return None
 
@@ -164,7 +163,7 @@ class _Candidates:
             any(map(rate_of(each).agrees, spans)) for each in without_k
         ):
             return None
-        right = [each for each in with_k + without_k if self._shows(each, number, span)]
+        right = [each for each in with_k + without_k if self._shows(each, number)]
         if not right or (right[0] not in with_k and not rate_of(without_k[0]).agrees(usual)):
             return None
         if right[0] in with_k or not is_further_k(number):
@@ -197,7 +196,7 @@ class _Candidates:
     def _number(self, k: int | None) -> Quantity:
         return self.numbers[0]._replace(k=k)
 
-    def _shows(self, finding: Finding, number: Quantity, span: Span) -> bool:
+    def _shows(self, finding: Finding, number: Quantity) -> bool:
         """Whether it is right, and neither a setting, another data set's nor a library's."""
         claim = rate_of(finding)
         if number.k and finding.meaning.method == CONFORMAL:
@@ -208,7 +207,7 @@ class _Candidates:
             return False
         is_round = round(claim.value, 2) == round(claim.value, 9)
         is_placed = finding.meaning.dataset and (finding.origins or finding.meaning.quantity)
-        return claim.verdict(number, span) == "correct" and bool(is_placed or not is_round)
+        return self._expected.is_right(claim, number) and bool(is_placed or not is_round)
 
 
 def _is_luck(claim: Claim) -> bool:

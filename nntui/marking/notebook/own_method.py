@@ -13,7 +13,7 @@ _MEASURES = re.compile(
 
 def measuring(cells: list[Cell]) -> list[int]:
     """The cells whose code looks like measuring distances."""
-    return [cell.number for cell in cells if _MEASURES.search("\n".join(_uncommented(cell)))]
+    return [cell.number for cell in cells if _MEASURES.search("\n".join(cell.uncommented()))]
 
 
 def is_measuring_used(cells: list[tuple[Cell, ast.Module | None]]) -> bool:
@@ -21,7 +21,7 @@ def is_measuring_used(cells: list[tuple[Cell, ast.Module | None]]) -> bool:
     functions: dict[str, str] = {}
     used = []
     for cell, tree in cells:
-        lines = _uncommented(cell)
+        lines = cell.uncommented()
         for node in tree.body if tree else ():
             if isinstance(node, ast.FunctionDef) and not node.decorator_list:
                 part = slice(node.lineno - 1, node.end_lineno)
@@ -34,7 +34,3 @@ def is_measuring_used(cells: list[tuple[Cell, ast.Module | None]]) -> bool:
             return True
         used += [functions.pop(name) for name in {*re.findall(r"\w+", text)} & functions.keys()]
     return False
-
-
-def _uncommented(cell: Cell) -> list[str]:
-    return [line.split("#")[0] for line in cell.code]
